@@ -10,16 +10,16 @@ from types import SimpleNamespace
 
 from generator.cache import Cache
 from generator.faults import BuildError, error, unknown
-from generator.jobs.job import Job, Planned
+from generator.jobs.job import Job, JobGroup
 from generator.jobs.keeping import Keeping
 from generator.jobs.ledger import Ledger, in_brief
 from generator.jobs.options import Options
 from generator.jobs.progress import duration
 from generator.markup.maths import Typesetter
+from generator.planning import ProjectPlan, plan_project
 from generator.project.read import check_project, read
 from generator.reads.present import Outputs
 from generator.runs.store import Store, Version
-from generator.survey import Survey, survey
 
 STATES = (
     "training",
@@ -30,7 +30,7 @@ STATES = (
 )  # a run is in the first of its jobs'
 
 
-def _look(options: Options) -> Survey:
+def _look(options: Options) -> ProjectPlan:
     """Takes no lock, so it works beside a build. A fault in the prose is no obstacle."""
     check_project(options.root)
     cache = Cache(options.out / "cache")
@@ -41,7 +41,7 @@ def _look(options: Options) -> Survey:
     if any(version.summary.settings.get("device") == "'cuda'" for version in store.runs()):
         devices = list(dict.fromkeys([options.device, "cuda"]))
     surveys = [
-        survey(project, replace(options, device=d), store, outputs, only_results=True)
+        plan_project(project, replace(options, device=d), store, outputs, only_results=True)
         for d in devices
     ]
     best = min(surveys, key=lambda each: len(each.missing))
@@ -80,7 +80,7 @@ def _state(job: Job, ledger: Ledger) -> tuple[str, str, Version | None]:
     return ("stale", why, ledger.earlier(job)) if why else ("missing", "", None)
 
 
-def _status(looked: Survey, planned: Planned) -> Status:
+def _status(looked: ProjectPlan, planned: JobGroup) -> Status:
     name = planned.jobs[0].name
     if looked.project.is_kept(*name.split("/")):
         keeping = Keeping(looked.project, planned, looked.ledger)

@@ -78,22 +78,22 @@ def _short(value: float) -> str:
     return "g" if float(f"{value:.5g}") == value else ".3g" if abs(value) < 999 else ",.0f"
 
 
-_spoken = Language()
+_current = Language()
 
 
-def speak(language: Language) -> None:
-    global _spoken
-    _spoken = language
+def set_language(language: Language) -> None:
+    global _current
+    _current = language
 
 
 def t(text: str, /, **values: object) -> str:
     """Translate a label through `labels.toml`, and fill it in as `str.format` does."""
     if isinstance(text, Translated):
         return text
-    if _spoken.labels and text not in _spoken.labels and has_words(text):
-        _spoken.untranslated.add(text)
-    text = _spoken.labels.get(text, text)
-    return Translated(_spoken.vformat(text, (), values) if values else text)
+    if _current.labels and text not in _current.labels and has_words(text):
+        _current.untranslated.add(text)
+    text = _current.labels.get(text, text)
+    return Translated(_current.vformat(text, (), values) if values else text)
 
 
 # What is the same in every language: one or two letters, letters with no vowel, and these names.
@@ -112,4 +112,4 @@ def has_words(text: str) -> bool:
 
 def shown(value: object) -> str:
     """A label or a number, as the reader sees it."""
-    return t(value) if isinstance(value, str) else Translated(_spoken.format_field(value, ""))
+    return t(value) if isinstance(value, str) else Translated(_current.format_field(value, ""))

@@ -12,13 +12,13 @@ from generator.faults import BuildError, Fault, error, raise_unless_warnings
 from generator.jobs.options import Options
 from generator.lock import locked
 from generator.markup.maths import Typesetter
+from generator.planning import ProjectPlan, plan_project
 from generator.project.read import check_project, read
 from generator.publish.manifest import check_destination, owners, publish
 from generator.publish.site import render
 from generator.reads.inventory import Moved
 from generator.reads.present import Outputs
 from generator.runs.store import Store
-from generator.survey import Survey, survey
 
 if TYPE_CHECKING:
     from generator.jobs.schedule import Scheduler
@@ -66,23 +66,23 @@ class Steps:
         self.scheduler: Scheduler | None = None  # only once there is something to do
         self.news = threading.Event()  # set whenever a job ends
 
-    def plan_and_start(self) -> Survey:
+    def plan_and_start(self) -> ProjectPlan:
         while True:
             with suppress(Moved):  # a file was saved between the two
                 self.start(planned := self.plan())
                 return planned
 
-    def plan(self) -> Survey:
+    def plan(self) -> ProjectPlan:
         """All that can be known to be wrong before training is raised here, together."""
         options = self.options
         with_drafts = options.draft or options.serving
         project, warnings = read(
             options.root, self.cache, self.typesetter, with_drafts, options.only
         )
-        planned = survey(project, options, self.store, self.outputs)
+        planned = plan_project(project, options, self.store, self.outputs)
         return replace(planned, faults=raise_unless_warnings(warnings + planned.faults))
 
-    def start(self, planned: Survey) -> None:
+    def start(self, planned: ProjectPlan) -> None:
         """Runs, analyses, figures and widgets start as soon as what each needs is there."""
         missing = planned.missing
         planned.project.hashes.save()
@@ -97,7 +97,7 @@ class Steps:
     def is_busy(self) -> bool:
         return bool(self.scheduler and not self.scheduler.is_idle)
 
-    def finish(self, planned: Survey) -> None:
+    def finish(self, planned: ProjectPlan) -> None:
         """A job that fails stops only those that need it: the others finish and are kept."""
         while self.is_busy:
             self.news.wait(0.5)  # on Windows, Ctrl-C does not end a wait
@@ -106,14 +106,14 @@ class Steps:
         if self.scheduler and self.scheduler.faults:
             raise_unless_warnings(planned.faults + self.scheduler.faults)
 
-    def overtaken(self, planned: Survey, round: int) -> bool:
+    def overtaken(self, planned: ProjectPlan, round: int) -> bool:
         """Whether what a job read has changed since, so that the build must start over."""
         change = planned.overtaken() if self.scheduler else ""
         if change and round >= ROUNDS:
             raise error(None, f"{change}, again and again; build when nothing else writes there")
         return bool(change)
 
-    def publish(self, planned: Survey) -> Report:
+    def publish(self, planned: ProjectPlan) -> Report:
         """The articles that are ready. A false claim stops here, before anything is written."""
         ready, out = planned.ready, self.options.out
         try:

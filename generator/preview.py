@@ -10,8 +10,8 @@ from generator.faults import BuildError
 from generator.jobs.options import Options
 from generator.markup.maths import Typesetter
 from generator.pipeline import Steps, building
+from generator.planning import ProjectPlan
 from generator.reporting import Reporter
-from generator.survey import Survey
 from generator.watching import Watcher
 
 PATIENCE = 0.5  # seconds for which quick jobs may hold back the articles that are ready
@@ -75,7 +75,7 @@ class Preview:
                 if not steps.overtaken(planned, rounds := rounds + 1):
                     return self._publish(steps, planned, is_last=True)
 
-    def _follow(self, steps: Steps, planned: Survey | None) -> None:
+    def _follow(self, steps: Steps, planned: ProjectPlan | None) -> None:
         due, shown, failed = time.monotonic() + PATIENCE, None, 0
         while steps.scheduler and steps.is_busy and not self.saved.is_set():
             if steps.news.wait(0.05):
@@ -91,7 +91,7 @@ class Preview:
                     failed = len(faults)
                     self.show(problem=self.reporter.describe(faults))
 
-    def _publish(self, steps: Steps, planned: Survey, is_last: bool) -> None:
+    def _publish(self, steps: Steps, planned: ProjectPlan, is_last: bool) -> None:
         report = steps.publish(planned)
         if is_last:
             self.reporter.success(report)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from generator.cache import Cache
-from generator.language import Language, speak, t
+from generator.language import Language, set_language, t
 from generator.project.theme import Theme
 from generator.record import unpack
 from generator.runs.packing import pack
@@ -40,7 +40,7 @@ def test_plurals_follow_the_rules_of_the_language(theme, code, count):
 
 
 def test_labels_are_translated_and_filled_in(theme):
-    speak(polish := theme.language("pl", {"{n} {n:wave|waves}": "{n} {n:fala|fale|fal}"}))
+    set_language(polish := theme.language("pl", {"{n} {n:wave|waves}": "{n} {n:fala|fale|fal}"}))
     try:
         assert t("{n} {n:wave|waves}", n=np.int64(5)) == "5 fal"
         assert t("{z:.2f}", z=np.complex128(-1e-9 - 0.5j)) == "0,00 − 0,50i"
@@ -48,7 +48,7 @@ def test_labels_are_translated_and_filled_in(theme):
         assert t("Forgotten {braces}") == "Forgotten {braces}"
         assert polish.untranslated == {"Forgotten {braces}"}
     finally:
-        speak(Language())
+        set_language(Language())
 
 
 TYPES = st.sampled_from(["f2", "f4", ">f8", "i1", "i8", "u8", "c16", "?", "U3"])

@@ -20,16 +20,16 @@ from generator.figures import style
 from generator.figures.axes import figure_of, is_key
 from generator.figures.dark import Pixels, in_the_dark
 from generator.figures.numbers import plotted
-from generator.jobs.sandbox import Results, authored
+from generator.jobs.sandbox import LoadResults, authored
 from generator.jobs.seeding import seed_all
-from generator.language import Language, speak
-from generator.reads.tracer import Bounds
+from generator.language import Language, set_language
+from generator.reads.bounds import Bounds
 
 
 def draw(
     call: dict[str, Any],
     bounds: Bounds,
-    results: Results,
+    results: LoadResults,
     languages: list[Language],
     fonts: list[Path],
 ) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def draw(
     drawn: dict[str, Any] = {}
     with authored(bounds, **call) as function:
         for language in languages:
-            speak(language)
+            set_language(language)
             versions = drawn[language.code] = {}
             for narrow in (False, True):
                 with style.screen(narrow):

@@ -5,10 +5,10 @@ import re
 from itertools import groupby
 from typing import Any
 
-from generator.jobs.sandbox import Results, authored
+from generator.jobs.sandbox import LoadResults, authored
 from generator.jobs.seeding import seed_all
-from generator.language import Language, shown, speak
-from generator.reads.tracer import Bounds
+from generator.language import Language, set_language, shown
+from generator.reads.bounds import Bounds
 from generator.widgets import Table
 
 MAX_CELLS = 100_000
@@ -16,12 +16,12 @@ MISSING = "–"
 
 
 def tabulate(
-    call: dict[str, Any], bounds: Bounds, results: Results, languages: list[Language]
+    call: dict[str, Any], bounds: Bounds, results: LoadResults, languages: list[Language]
 ) -> dict[str, Any]:
     tables = {}
     with authored(bounds, **call) as function:
         for language in languages:
-            speak(language)
+            set_language(language)
             seed_all(0)
             table = describe(function(**results()), language.decimal)
             tables[language.code] = table | {"untranslated": sorted(language.untranslated)}

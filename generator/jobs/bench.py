@@ -10,11 +10,12 @@ from generator.faults import BuildError, Fault
 from generator.jobs.job import Job
 from generator.jobs.perform import Outcome, Request
 from generator.jobs.processes import Listener, Stop, Workers
+from generator.reads.bounds import Bounds
 from generator.reads.inventory import Inventory
 from generator.reads.journal import Read
 from generator.reads.modules import search_path
 from generator.reads.present import Present, version_of
-from generator.reads.tracer import Bounds, read_only
+from generator.reads.tracer import read_only
 from generator.reads.workshop import Workshop, altered
 from generator.runs import attempt
 from generator.runs.results import Result

@@ -24,7 +24,7 @@ class Job:
     cell: str = ""  # which of a run's cells and seeds it is, in words
     varied: tuple[str, ...] = ()  # the settings of its grid, whose jobs are shown as one
     settings: dict[str, str] = field(default_factory=dict)  # the key, spelt out
-    needs: dict[str, "Planned"] = field(default_factory=dict)
+    needs: dict[str, "JobGroup"] = field(default_factory=dict)
     inventory: Inventory | None = None  # for the author's code, whose reads are traced
     reads: tuple[Read, ...] = ()  # what it is known to read, without the values
     imports: tuple[str, ...] = ()  # what its source may import, which a cluster must have too
@@ -44,7 +44,7 @@ class Job:
 
 
 @dataclass(frozen=True, eq=False)
-class Planned:
+class JobGroup:
     """An analysis, or a run with one job for each seed of each cell."""
 
     run: Run | None

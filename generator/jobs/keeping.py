@@ -6,7 +6,7 @@ from pathlib import Path
 
 from generator.faults import Fault, Place, error
 from generator.files import is_litter, relative
-from generator.jobs.job import Planned
+from generator.jobs.job import JobGroup
 from generator.jobs.ledger import Ledger, in_brief, made_of
 from generator.project.code import Module
 from generator.project.model import Project
@@ -20,7 +20,7 @@ from generator.runs.store import Version
 class Keeping:
     """Of one run."""
 
-    def __init__(self, project: Project, planned: Planned, ledger: Ledger) -> None:
+    def __init__(self, project: Project, planned: JobGroup, ledger: Ledger) -> None:
         assert planned.run
         self.project, self.planned, self.ledger = project, planned, ledger
         self.run, self.job = planned.run, planned.jobs[0]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from generator.cache import digest
-from generator.jobs.job import Job, Planned
+from generator.jobs.job import Job, JobGroup
 from generator.reads.present import Present
 from generator.runs.attempt import all_reads
 from generator.runs.results import Made, Result
@@ -18,7 +18,7 @@ class Ledger:
         self.store, self.present = store, present
         self.made: dict[Job, Made] = {}
         self.versions: dict[Job, Version] = {}
-        self._results: dict[Planned, Result] = {}
+        self._results: dict[JobGroup, Result] = {}
         self._earlier: dict[str, dict[object, list[Version]]] = {}
 
     def is_ready(self, job: Job) -> bool:
@@ -26,7 +26,7 @@ class Ledger:
         needs = [planned for planned in job.needs.values() if planned not in self._results]
         return all(each in self.made for planned in needs for each in reversed(planned.jobs))
 
-    def result(self, planned: Planned) -> Result:
+    def result(self, planned: JobGroup) -> Result:
         if planned not in self._results:
             self._results[planned] = Result(planned.run, tuple(self.made[j] for j in planned.jobs))
         return self._results[planned]

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 
 from generator.cache import write_aside
 from generator.faults import BuildError, Fault
-from generator.reads.tracer import Bounds
+from generator.reads.bounds import Bounds
 
 if TYPE_CHECKING:  # a run must not come to depend on the modules that this one loads
     from generator.runs.results import Result

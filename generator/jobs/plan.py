@@ -10,7 +10,7 @@ from generator.cache import digest
 from generator.files import relative
 from generator.hashes import code_content
 from generator.installation import PACKAGE
-from generator.jobs.job import Job, Planned
+from generator.jobs.job import Job, JobGroup
 from generator.jobs.options import Options
 from generator.jobs.widgets import Widgets, plan_widgets
 from generator.project.layout import language_of
@@ -32,13 +32,13 @@ HEAVY = {"torch": "torch", "torch._dynamo": "optim"}  # and a word of the code t
 
 @dataclass(frozen=True)
 class Plan:
-    results: dict[str, Planned]  # runs and analyses
+    results: dict[str, JobGroup]  # runs and analyses
     figures: dict[str, Job]
     tables: dict[str, Job]
     widgets: Widgets | None
 
     @property
-    def runs(self) -> dict[str, Planned]:
+    def runs(self) -> dict[str, JobGroup]:
         return {name: planned for name, planned in self.results.items() if planned.run}
 
     @property
@@ -58,13 +58,13 @@ class Planner:
         article = self.article
         results = {name: self.run(name) for name in article.runs}
 
-        def needs(module: str, name: str) -> dict[str, Planned]:
+        def needs(module: str, name: str) -> dict[str, JobGroup]:
             return {need: result(need) for need in article.needs(article.functions(module)[name])}
 
-        def result(name: str) -> Planned:
+        def result(name: str) -> JobGroup:
             if name not in results:
                 job = self._derived("analysis", "analysis", name, needs("analysis", name))
-                results[name] = Planned(None, (job,))
+                results[name] = JobGroup(None, (job,))
             return results[name]
 
         for name in article.functions("analysis"):
@@ -91,7 +91,7 @@ class Planner:
         apart += [folder / "runs.toml", folder / "labels.toml"]
         return Stock(root, folder, apart, self.out, self.project.hashes)
 
-    def run(self, name: str) -> Planned:
+    def run(self, name: str) -> JobGroup:
         run = self.article.runs[name]
         draft = self.draft and not self.project.is_kept(self.article.slug, name)
         template = self._function(name, run) if run.function else self._network(name, run)
@@ -110,7 +110,7 @@ class Planner:
                     "varied": tuple(run.grid),
                 }
                 jobs.append(Job(**vars(template) | changes | own))
-        return Planned(_drafted(run) if draft and not run.function else run, tuple(jobs))
+        return JobGroup(_drafted(run) if draft and not run.function else run, tuple(jobs))
 
     def _network(self, name: str, run: Run) -> Job:
         modules = self.project.imports.reach(PACKAGE / "jobs/network.py")
@@ -204,7 +204,7 @@ class Planner:
             ),
         )
 
-    def _derived(self, kind: str, module: str, name: str, needs: dict[str, Planned]) -> Job:
+    def _derived(self, kind: str, module: str, name: str, needs: dict[str, JobGroup]) -> Job:
         inputs = [path for run in self.article.runs.values() for path in _inputs(run)]
         job = self._call(
             kind, self.article.folder / f"{module}.py", name, self._stock.inventory(inputs)
@@ -216,7 +216,7 @@ class Planner:
         key = digest(kind, name, job.key, job.inventory.elsewhere)
         return replace(job, key=f"{DERIVED}/{key}", needs=needs, reads=(*job.reads, *ours))
 
-    def _figure(self, name: str, needs: dict[str, Planned], languages: list[Any]) -> Job:
+    def _figure(self, name: str, needs: dict[str, JobGroup], languages: list[Any]) -> Job:
         job = self._derived("figure", "figures", name, needs)
         fonts = [toolchain.package(f"source-sans/TTF/SourceSans3-{face}.ttf") for face in FACES]
         return replace(
@@ -228,7 +228,7 @@ class Planner:
             preload=(*job.preload, "generator.figures.draw"),
         )
 
-    def _table(self, name: str, needs: dict[str, Planned], languages: list[Any]) -> Job:
+    def _table(self, name: str, needs: dict[str, JobGroup], languages: list[Any]) -> Job:
         job = self._derived("table", "figures", name, needs)
         return replace(
             job,

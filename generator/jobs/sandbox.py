@@ -15,11 +15,14 @@ from typing import Any
 
 from generator.faults import BuildError, Fault, Place
 from generator.jobs.seeding import seed_all, take_over_entropy, when_imported
+from generator.reads.bounds import Bounds
 from generator.reads.hooks import Hooks, pass_on
 from generator.reads.inventory import is_within
-from generator.reads.tracer import ADVICE, Bounds, Refused
+from generator.reads.tracer import ADVICE, Refused
 
-Results = Callable[[], dict[str, Any]]  # loads them anew, so that one call cannot spoil the next's
+LoadResults = Callable[[], dict[str, Any]]  # anew each time, so that no call spoils the next's
+    [], dict[str, Any]
+]  # loads them anew, so that one call cannot spoil the next's
 
 
 @contextmanager
@@ -122,7 +125,7 @@ def train(
         return function(seed=seed, **options)
 
 
-def analyse(call: dict[str, str], bounds: Bounds, results: Results) -> object:
+def analyse(call: dict[str, str], bounds: Bounds, results: LoadResults) -> object:
     given = results()
     with authored(bounds, **call) as function:
         seed_all(0)

@@ -10,7 +10,7 @@ from generator.cache import digest
 from generator.faults import Place
 from generator.files import relative, walk
 from generator.installation import fingerprint
-from generator.jobs.job import Job, Planned
+from generator.jobs.job import Job, JobGroup
 from generator.language import Language
 from generator.project.code import Module
 from generator.project.layout import language_of
@@ -29,7 +29,7 @@ class Widgets:
 
 
 def plan_widgets(
-    project: Project, article: Article, results: dict[str, Planned], languages: dict[str, Language]
+    project: Project, article: Article, results: dict[str, JobGroup], languages: dict[str, Language]
 ) -> Widgets | None:
     if not (shown := article.shown("widget")):
         return None
@@ -127,7 +127,7 @@ def _data(
     }
 
 
-def _unasked(planned: Planned, code: dict[str, str]) -> list[str]:
+def _unasked(planned: JobGroup, code: dict[str, str]) -> list[str]:
     """A grid of networks is large, so weights and curves ship only if the code mentions them."""
     if not planned.run or not planned.run.grid or planned.run.function:
         return []

@@ -7,22 +7,22 @@ from functools import partial
 from generator.cache import Cache
 from generator.faults import Fault, raise_unless_warnings
 from generator.installation import fingerprint
+from generator.planning import ProjectPlan
 from generator.publish.article import article_files
 from generator.publish.exports import Exports
 from generator.publish.frame import Frame
 from generator.publish.listings import Card, card, listings
 from generator.publish.manifest import FRONT, THEME, Output
 from generator.publish.page import Prepared
-from generator.survey import Survey
 
 _CARDS = "cards"
 
 
 def render(
-    survey: Survey, ready: list[str], published: Callable[[], Collection[str]], draft: bool
+    planned: ProjectPlan, ready: list[str], published: Callable[[], Collection[str]], draft: bool
 ) -> tuple[dict[str, list[Output] | None], list[Fault]]:
     """The files of each article, or None where they stay as they are; and the warnings."""
-    project, cache = survey.project, survey.ledger.store.cache
+    project, cache = planned.project, planned.ledger.store.cache
     frame = Frame(project, draft)
     faults: list[Fault] = []
     outputs: dict[str, list[Output] | None] = dict.fromkeys(
@@ -35,7 +35,7 @@ def render(
         return prepared.faults(), card(frame, prepared)
 
     for slug in ready:
-        exports = Exports(slug, survey.plans[slug], survey.ledger, draft)
+        exports = Exports(slug, planned.plans[slug], planned.ledger, draft)
         faults += exports.faults()
         files, own_cards = [], {}
         for language, page in project.articles[slug].pages.items():

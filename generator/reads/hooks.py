@@ -16,11 +16,12 @@ from typing import Any
 
 from generator.hashes import code_content, syntax_tree
 from generator.installation import PACKAGE
+from generator.reads.bounds import Bounds
 from generator.reads.disk import strings_in
 from generator.reads.journal import IMPORTED, PASSED
 from generator.reads.modules import locate
 from generator.reads.present import variable
-from generator.reads.tracer import Bounds, Tracer
+from generator.reads.tracer import Tracer
 
 BOUNDS = "GENERATOR_BOUNDS"  # the variable that tells child processes where to find them
 

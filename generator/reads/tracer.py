@@ -3,11 +3,11 @@
 import os
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 from generator.files import chunks
 from generator.hashes import content, stamp
+from generator.reads.bounds import Bounds
 from generator.reads.callers import AUTHOR, Caller, Owners, spellings, with_slashes
 from generator.reads.disk import kind_of, list_folder, one_by_one, outline
 from generator.reads.inventory import COPIED_BYTES, is_read_only, is_within
@@ -28,23 +28,6 @@ _BROAD = ("/", "/home", "/Users", "/mnt", "/media", "/opt", "/tmp", "/var", "/va
 
 class Refused(BaseException):
     """Not an `Exception`, so that no library takes it for a missing file and goes on."""
-
-
-@dataclass(frozen=True)
-class Bounds:
-    """Where a job stands. Its child processes get this as JSON."""
-
-    journal: str
-    root: str  # the project
-    article: str  # the article's folder
-    folder: str  # its copy, where the job works
-    cache: str
-    inputs: list[str]  # from the folder
-    elsewhere: list[str]  # the other inputs
-    written: list[str]  # by the project's jobs so far
-    libraries: dict[str, str]
-    search_path: list[str]
-    sliced: str  # a file of the copy that is in the job's key already
 
 
 class Tracer:

@@ -9,7 +9,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from generator.language import Language, speak
+from generator.language import Language, set_language
 from generator.record import unpack
 from generator.widgets.decorator import Widget
 from generator.widgets.messages import Answer, Failure, Question
@@ -46,7 +46,7 @@ class Host:
             if "module" in asked:  # the build asks whether an import will work
                 importlib.import_module(asked["module"])
                 return "{}"
-            speak(language := Language(**asked["language"]))
+            set_language(language := Language(**asked["language"]))
             with redirect_stdout(printed), redirect_stderr(printed):
                 self._stage(asked).show(asked, answer)
             answer["untranslated"] = sorted(language.untranslated)

@@ -14,7 +14,7 @@ from generator.runs.store import Store
 
 
 @dataclass(frozen=True)
-class Survey:
+class ProjectPlan:
     project: Project
     plans: dict[str, Plan]  # of the articles that are to be built
     ledger: Ledger
@@ -54,9 +54,9 @@ class Survey:
         return ""
 
 
-def survey(
+def plan_project(
     project: Project, options: Options, store: Store, outputs: Outputs, only_results: bool = False
-) -> Survey:
+) -> ProjectPlan:
     _check_names(project, options)
     ledger = Ledger(store, Present(store.cache, project.hashes, outputs))
     plans = {
@@ -74,7 +74,7 @@ def survey(
                 if project.is_kept(slug, name):
                     with collecting(faults):
                         Keeping(project, planned, ledger).enter()
-    return Survey(project, plans, ledger, faults)
+    return ProjectPlan(project, plans, ledger, faults)
 
 
 def _check_names(project: Project, options: Options) -> None:
