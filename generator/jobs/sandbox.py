@@ -21,8 +21,6 @@ from generator.reads.inventory import is_within
 from generator.reads.tracer import ADVICE, Refused
 
 LoadResults = Callable[[], dict[str, Any]]  # anew each time, so that no call spoils the next's
-    [], dict[str, Any]
-]  # loads them anew, so that one call cannot spoil the next's
 
 
 @contextmanager
