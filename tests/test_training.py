@@ -20,11 +20,11 @@ from torch.testing import assert_close
 from benchmarks.plain import Plain, dataset, fit
 from generator.algebra.network import Network
 from generator.runs.packing import Packed
-from generator.training import bookmark, kernels
+from generator.training import bookmark, kernels, pairs
 from generator.training.cost import peak_bytes, seconds
 from generator.training.kernels import Dropout
 from generator.training.loop import split, train
-from generator.training.model import Weights, backward, forward
+from generator.training.model import Weights, backward, fold, forward
 from generator.training.recipe import Recipe
 
 SEED = np.random.SeedSequence(0)
@@ -42,9 +42,15 @@ def one_thread() -> Iterator[None]:
 
 def as_weights(parts: dict[str, Any]) -> Weights:
     """From the plain model's parameters, or their gradients, by name."""
-    left, right = (half.contiguous() for half in parts["first.weight"].chunk(2, dim=1))
-    biases = parts.get("first.bias"), parts.get("second.bias")
-    return Weights(left, right, parts["second.weight"], *biases)
+    out_bias = parts["second.bias"][:, None] if "second.bias" in parts else None
+    first = parts["first.weight"].T.contiguous()
+    return Weights(first, parts["second.weight"], parts.get("first.bias"), out_bias)
+
+
+def mask(dropout: Dropout, *shape: int) -> Tensor:
+    units = torch.ones(shape)
+    dropout.apply(units)
+    return units
 
 
 def as_plain(network: Network, recipe: Recipe) -> Plain:
@@ -76,38 +82,41 @@ def seen_pairs(recipe: Recipe, seed: int, n: int) -> Tensor:
         train_fraction=st.sampled_from([1, 0.4]),
     ),
     block_floats=st.sampled_from([1, 400, 10**6]),
-    onednn=st.sampled_from([kernels.ONEDNN, False]),
+    large=st.sampled_from([0, math.inf]),
 )
-def test_loss_and_gradients_are_those_of_the_plain_model(
-    recipe: Recipe, block_floats: int, onednn: bool
+def test_logits_and_gradients_are_those_of_the_plain_model(
+    recipe: Recipe, block_floats: int, large: float
 ) -> None:
     torch.manual_seed(0)
     model, (inputs, answers) = Plain(recipe), dataset(recipe)
     w, n = as_weights(model.state_dict()), inputs.shape[1] // 2
     seen = split(n, recipe.train_fraction, SEED)
-    pairs = seen.flatten()
-
-    def dropout() -> Dropout | None:
-        return Dropout(recipe.dropout, SEED) if recipe.dropout else None
+    gradient = Weights(*(torch.zeros_like(tensor) for tensor in w if tensor is not None))
+    dropout, twin = (Dropout(recipe.dropout, SEED) if recipe.dropout else None for _ in range(2))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(kernels, "BLOCK_FLOATS", block_floats)
-        patch.setattr(kernels, "ONEDNN", onednn)
-        patch.setattr(kernels, "ONEDNN_PRODUCTS", 0)
-        blocks, masks = kernels.blocks(w.out), dropout()
-        parts = [forward(w, x, recipe.activation, masks)[-1] for x in blocks]
-        gradient = backward(w, answers.view(n, n), seen / seen.sum(), recipe.activation, dropout())
-    if same := dropout():
-        mask = torch.hstack([same.mask(torch.empty(recipe.hidden, p.shape[1])) for p in parts]).T
-        model.dropout.register_forward_hook(lambda _, given, __: given[0] * mask / (1 - same.rate))
-    logits = model(inputs)
-    loss = cross_entropy(logits[pairs], answers[pairs])
-    loss.backward()
+        patch.setattr(pairs, "BLOCK_FLOATS", block_floats)
+        for size in ("WIDE_PRODUCT", "NARROW_PRODUCT", "LARGE_SOFTMAX"):
+            patch.setattr(kernels, size, large)
+        blocks = pairs.blocks(answers.view(n, n), seen, recipe.hidden)
+        logits = torch.hstack([forward(fold(w), block, recipe.activation)[-1] for block in blocks])
+        backward(w, gradient, blocks, recipe.activation, dropout)
 
-    assert_close(torch.hstack(parts).T, logits)
-    assert_close(cross_entropy(torch.hstack(parts).T[pairs], answers[pairs]), loss)
+    inputs, answers = inputs[seen.flatten()], answers[seen.flatten()]
+    assert_close(logits.T, model.eval()(inputs))
+    if twin:
+        kept = torch.cat([mask(twin, block.size, recipe.hidden) for block in blocks])
+        model.dropout.register_forward_hook(lambda _, given, __: given[0] * kept / (1 - twin.rate))
+    cross_entropy(model(inputs), answers).backward()
     expected = as_weights({name: p.grad for name, p in model.named_parameters()})
     assert_close(gradient, expected, rtol=1e-4, atol=1e-7)
+
+
+@pytest.mark.parametrize("scale", [1, 100, 1e30])
+def test_a_large_softmax_is_torchs_at_any_scale(scale: float) -> None:
+    logits = scale * (5 + torch.randn(71, 1000, generator=torch.manual_seed(0)))
+    expected = logits.double().softmax(0).float()
+    assert_close(kernels.softmax(logits), expected, rtol=2e-5, atol=1e-30)
 
 
 @pytest.mark.parametrize("optimizer", ["adam", "adamw", "sgd"])
@@ -134,16 +143,16 @@ def test_a_whole_run_follows_plain_torch(optimizer: Any, changes: dict[str, Any]
 def test_measures_are_those_of_the_saved_networks_without_dropout(
     activation: Any, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr(kernels, "BLOCK_FLOATS", 3000)
+    monkeypatch.setattr(pairs, "BLOCK_FLOATS", 1000)
     recipe = replace(SMALL, group="D7", activation=activation, epochs=200, checkpoints=(0, 133))
     record = train(recipe, seed=1)
     history, (inputs, answers), seen = record["history"], dataset(recipe), seen_pairs(recipe, 1, 14)
     for epoch, network in {**record["checkpoints"], 200: record["network"]}.items():
         logits, row = as_plain(network, recipe)(inputs).detach(), history["epoch"] == epoch
         assert history["accuracy"][row] == pytest.approx([network.accuracy()])
-        for part, pairs in {"": seen | ~seen, "train_": seen, "test_": ~seen}.items():
-            loss = cross_entropy(logits[pairs], answers[pairs])
-            accuracy = (logits.argmax(dim=1) == answers)[pairs].double().mean()
+        for part, chosen in {"": seen | ~seen, "train_": seen, "test_": ~seen}.items():
+            loss = cross_entropy(logits[chosen], answers[chosen])
+            accuracy = (logits.argmax(dim=1) == answers)[chosen].double().mean()
             assert history[part + "loss"][row] == pytest.approx([float(loss)], rel=1e-5)
             assert history[part + "accuracy"][row] == pytest.approx([float(accuracy)])
     assert all(record[key] == history[key][-1] for key in history if key != "epoch")
@@ -230,8 +239,8 @@ def test_training_leaves_the_process_as_it_was() -> None:
 
 @pytest.mark.parametrize("rate", [0.001, 0.3, 0.9])
 def test_dropout_has_its_rate_and_no_memory(rate: float) -> None:
-    dropout, like = Dropout(rate, SEED), torch.empty(1001, 999)
-    first, second = dropout.mask(like).numpy(), dropout.mask(like).numpy()
+    dropout = Dropout(rate, SEED)
+    first, second = (mask(dropout, 1001, 999).numpy() for _ in range(2))
     assert set(np.unique(first)) == {0, 1}
     assert 1 - first.mean() == pytest.approx(rate, abs=4e-3 * np.sqrt(rate * (1 - rate)))
     for other in (second, np.roll(first, 1, axis=0), np.roll(first, 1, axis=1)):

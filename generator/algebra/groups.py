@@ -24,11 +24,11 @@ class Group:
 
     @cached_property
     def inverse(self) -> Integers:
-        return self.table.argmin(axis=1)
+        return self.table.argmin(axis=1)  # where each row holds the identity
 
     def power(self, elements: Integers, exponent: int) -> Integers:
         result = np.zeros_like(elements)
-        for bit in bin(exponent % self.order)[2:]:
+        for bit in f"{exponent % self.order:b}":  # square and multiply
             result = self.table[result, result]
             if bit == "1":
                 result = self.table[result, elements]
@@ -36,11 +36,11 @@ class Group:
 
     def evaluate(self, word: str) -> Integers:
         """The table of a word in x and y: evaluate("x*y*x")[x, y] is x·y·x."""
-        letters: dict[str, Integers] = dict(zip("xy", np.indices(self.table.shape), strict=True))
+        x, y = np.indices(self.table.shape)
 
         def value(word: Word) -> Integers:
             if isinstance(word, str):
-                return letters[word]
+                return x if word == "x" else y
             first, second = word
             if isinstance(second, int):
                 return self.power(value(first), second)
@@ -63,37 +63,40 @@ def _cyclic(n: int) -> Group:
 
 def _dihedral(n: int) -> Group:
     maps = [tuple((k + s * i) % n for i in range(n)) for k in range(n) for s in (1, -1)]
-    return _of_permutations(f"D{n}", sorted(maps), telling=2)
+    return _of_permutations(f"D{n}", sorted(maps), base=2)
 
 
 def _symmetric(n: int) -> Group:
-    return _of_permutations(f"S{n}", list(itertools.permutations(range(n))), telling=n)
+    return _of_permutations(f"S{n}", list(itertools.permutations(range(n))), base=n)
 
 
 def _alternating(n: int) -> Group:
-    even = [
-        images
-        for images in itertools.permutations(range(n))
-        if sum(a > b for a, b in itertools.combinations(images, 2)) % 2 == 0
-    ]
-    return _of_permutations(f"A{n}", even, telling=n)
+    even = [images for images in itertools.permutations(range(n)) if _inversions(images) % 2 == 0]
+    return _of_permutations(f"A{n}", even, base=n)
 
 
-def _of_permutations(name: str, ordered: list[tuple[int, ...]], telling: int) -> Group:
-    """(x·y)(i) = x(y(i)). The images of the first `telling` points tell the elements apart."""
+def _inversions(images: tuple[int, ...]) -> int:
+    return sum(a > b for a, b in itertools.combinations(images, 2))
+
+
+def _of_permutations(name: str, ordered: list[tuple[int, ...]], base: int) -> Group:
+    """(x·y)(i) = x(y(i)). The images of the first `base` points tell the elements apart."""
     images = np.array(ordered)
-    places = images.shape[1] ** np.arange(telling)[::-1]
-    heads = images[:, :telling]
-    return Group(name, np.searchsorted(heads @ places, images[:, heads] @ places), images)
+    # Those images are the digits of a number, and the numbers are sorted as the elements are.
+    digits, place_values = images[:, :base], images.shape[1] ** np.arange(base)[::-1]
+    table = np.searchsorted(digits @ place_values, images[:, digits] @ place_values)
+    return Group(name, table, images)
 
 
 def _quaternion(n: int) -> Group:
     i, j = np.array([[1j, 0], [0, -1j]]), np.array([[0, 1], [-1, 0]])
     units = np.array([sign * unit for unit in (np.eye(2), i, j, i @ j) for sign in (1, -1)])
     products = units[:, None] @ units[None]
-    return Group(f"Q{n}", (products[:, :, None] == units).all(axis=(3, 4)).argmax(axis=2))
+    matches = (products[:, :, None] == units).all(axis=(3, 4))  # [x, y, z]: is x·y = z?
+    return Group(f"Q{n}", matches.argmax(axis=2))
 
 
 def _product(a: Group, b: Group) -> Group:
+    """The pair (i, j) is the element i·|b| + j."""
     table = a.table[:, None, :, None] * b.order + b.table[None, :, None, :]
     return Group(f"{a.name}x{b.name}", table.reshape(a.order * b.order, -1))

@@ -14,8 +14,8 @@ Word = str | tuple["Word", "Word | int"]
 def parse_group(name: str) -> list[tuple[str, int]]:
     """The direct factors of a group: "Z2xS3" is [("Z", 2), ("S", 3)]."""
     factors = []
-    for part in re.split("[x×]", name):
-        if not re.fullmatch(r"[ZDSA][1-9][0-9]{0,17}|Q8", part := part.strip()):
+    for part in map(str.strip, re.split("[x×]", name)):
+        if not re.fullmatch(r"[ZDSA][1-9][0-9]{0,17}|Q8", part):
             raise ValueError(
                 f'unknown group "{name}"; write Zn, Dn, Sn, An, Q8 or a product such as "Z2xS3"'
             )
@@ -40,8 +40,9 @@ def parse_word(text: str) -> Word:
     """The tree of a word in x and y, such as "x*y*x^-1" or "(x*y)^2"."""
     if len(text) > MAX_WORD_LENGTH:
         raise ValueError(f"the word is over the limit of {MAX_WORD_LENGTH} characters")
+    python = text.strip().replace("^", "**").replace("−", "-")
     try:
-        return _word(ast.parse(text.strip().replace("^", "**").replace("−", "-"), mode="eval").body)
+        return _word(ast.parse(python, mode="eval").body)
     except (SyntaxError, ValueError):
         raise ValueError(
             f'cannot read the word "{text}"; join x and y with * and ^, as in "x*y*x^-1"'

@@ -14,13 +14,12 @@ def train_network(
 ) -> dict[str, Any]:
     """A draft stops before some of its checkpoints. Its last network stands in for those."""
     reached = tuple(epoch for epoch in recipe.checkpoints if epoch <= recipe.epochs)
-    bookmark = Path(folder, "bookmark.pt")
     result = train(
         replace(recipe, checkpoints=reached),
         seed,
         device,
-        lambda epoch: progress(epoch, recipe.epochs),
-        bookmark,
+        report=lambda epoch: progress(epoch, recipe.epochs),
+        bookmark=Path(folder, "bookmark.pt"),
     )
-    kept = {e: result["checkpoints"].get(e, result["network"]) for e in recipe.checkpoints}
-    return result | {"checkpoints": kept}
+    saved, last = result["checkpoints"], result["network"]
+    return result | {"checkpoints": {epoch: saved.get(epoch, last) for epoch in recipe.checkpoints}}

@@ -5,13 +5,13 @@ import math
 from generator.algebra.notation import group_order
 from generator.training.recipe import Recipe
 
-BLOCK_FLOATS = 600_000  # smaller blocks spend their time in calls, and larger ones leave the cache
+BLOCK_FLOATS = 300_000  # smaller blocks spend their time in calls, and larger ones leave the cache
 PROCESS_BYTES = 320 * 2**20  # Python with torch loaded, and freed blocks kept for reuse
 
 
-def block_rows(order: int, hidden: int, floats: int = BLOCK_FLOATS) -> int:
-    """The rows in each of several even blocks, whose activations and logits are about `floats`."""
-    return math.ceil(order / math.ceil(order * order * (order + hidden) / floats))
+def block_pairs(order: int, hidden: int, floats: int = BLOCK_FLOATS) -> int:
+    """How many pairs have about `floats` activations and logits; at least a row of the table."""
+    return 16 * math.ceil(max(order, floats / (order + hidden)) / 16)  # in whole vector registers
 
 
 def peak_bytes(recipe: Recipe) -> int:
@@ -19,14 +19,15 @@ def peak_bytes(recipe: Recipe) -> int:
     # The weights, their gradient, Adam's two moments, scratch space, and the saved networks.
     weights = (3 * n * h + h + n) * (7 + len(set(recipe.checkpoints)))
     # A block's layers and their gradients are still held while the next block's are made.
-    layers = 6 * block_rows(n, h) * n * (n + h)
-    tables = 24 * n * n  # the group, the answers, the split and each pair's measures
+    layers = 6 * min(block_pairs(n, h), n * n) * (n + h)
+    tables = 24 * n * n  # the group, the answers, the split and the blocks
     return PROCESS_BYTES + 4 * (weights + layers + tables)
 
 
 def seconds(recipe: Recipe) -> float:
     """Roughly, on one core. The constants are those of a server with AVX-512."""
     n, h = group_order(recipe.group), recipe.hidden
-    products = 3 * 2 * n**3 * h / 230e9
-    elementwise = n * n * (n + h) * 1e-9
+    pairs = recipe.train_fraction * n * n
+    products = 3 * 2 * pairs * n * h / 230e9
+    elementwise = pairs * (n + h) * 1e-9
     return 1 + recipe.epochs * (6e-5 + products + elementwise)

@@ -1,58 +1,58 @@
-"""What makes the model fast: blocks, matrix products, dropout masks and the processor's state."""
+"""What makes the model fast: matrix products, the softmax, dropout and the processor's state."""
 
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 
 import numpy as np
 import torch
+from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
-from generator.training.cost import BLOCK_FLOATS, block_rows
+ON_X86 = torch.backends.mkl.is_available()  # where the two ways below were found to be faster
+BLAS = ThreadpoolController().select(user_api="blas")
 
-# On AMD processors oneDNN multiplies twice as fast as MKL, torch's default.
-ONEDNN = (
-    torch.backends.mkldnn.is_available()
-    and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-)
-ONEDNN_PRODUCTS = 4_000_000  # with fewer multiplications, it takes longer to call than it saves
+# The sizes from which each pays for its extra calls.
+WIDE_PRODUCT, NARROW_PRODUCT = 4_000_000, 50_000  # multiplications; narrow is under 16 columns
+LARGE_SOFTMAX = 20_000
 
-
-def blocks(out: Tensor) -> list[slice]:
-    """The rows of the table, in parts that stay in a processor's cache, or that fill a GPU."""
-    order, hidden = out.shape
-    rows = block_rows(order, hidden, BLOCK_FLOATS if out.is_cpu else 100 * BLOCK_FLOATS)
-    return [slice(start, start + rows) for start in range(0, order, rows)]
+LOG2_E = torch.tensor(math.log2(math.e))
 
 
 def product(a: Tensor, b: Tensor) -> Tensor:
-    """a @ b"""
-    if a.numel() * b.shape[1] > ONEDNN_PRODUCTS and ONEDNN and a.is_cpu:
-        return torch.ops.mkldnn._linear_pointwise.default(a, b.T, None, "none", [], "")
-    return a.mm(b)
+    """a @ b. Torch multiplies with MKL, which is slower on AMD than NumPy's OpenBLAS."""
+    columns = b.shape[1]
+    large = a.numel() * columns > (NARROW_PRODUCT if columns < 16 else WIDE_PRODUCT)
+    if not (large and ON_X86 and a.is_cpu):
+        return a.mm(b)
+    result = a.new_empty(a.shape[0], columns)  # always aligned alike, so MKL's bytes repeat
+    np.matmul(a.numpy(), b.numpy(), out=result.numpy())
+    return result
 
 
-@lru_cache(maxsize=2**15)  # Adam's numbers are new at each step, but the same for each seed
-def constant(number: float) -> Tensor:
-    """Torch converts a Python number at each call, which takes longer than a small sum itself."""
-    return torch.scalar_tensor(number, dtype=torch.float64).float()
+def softmax(logits: Tensor) -> Tensor:
+    """Of each column; it may overwrite the logits. Torch finds 2ˣ in half the time of eˣ."""
+    if not (logits.numel() > LARGE_SOFTMAX and ON_X86 and logits.is_cpu):
+        return logits.softmax(0)
+    powers = logits.sub_(logits.amax(0)).mul_(LOG2_E).exp2_()
+    return powers.div_(powers.sum(0))
 
 
 class Dropout:
-    """Masks of 0 and 1. Each unit gets 16 fresh random bits, which meet the rate to 1 in 65,536."""
+    """Each unit gets 16 fresh random bits, which meet the rate to 1 in 65,536."""
 
     def __init__(self, rate: float, seed: np.random.SeedSequence) -> None:
-        self.rate, self.threshold = rate, constant((rate - 0.5) * 2**16)
-        self.bits = np.random.SFC64(seed)
+        self.rate, self.bits = rate, np.random.SFC64(seed)
 
-    def mask(self, like: Tensor) -> Tensor:
-        if not like.is_cpu:
-            generator = torch.Generator(like.device).manual_seed(int(self.bits.random_raw()))
-            return torch.empty_like(like).bernoulli_(1 - self.rate, generator=generator)
-        draws = self.bits.random_raw(math.ceil(like.numel() / 4)).view(np.int16)[: like.numel()]
-        return torch.from_numpy(draws.reshape(like.shape)).float().ge_(self.threshold)
+    def apply(self, units: Tensor) -> None:
+        """Sets a random share of the units to zero."""
+        if units.is_cpu:
+            values = units.numpy()
+            draws = self.bits.random_raw(math.ceil(values.size / 4)).view(np.uint16)
+            values *= draws[: values.size].reshape(values.shape) >= round(self.rate * 2**16)
+        else:
+            generator = torch.Generator(units.device).manual_seed(int(self.bits.random_raw()))
+            units *= torch.empty_like(units).bernoulli_(1 - self.rate, generator=generator)
 
 
 @contextmanager
@@ -65,7 +65,8 @@ def one_fast_thread() -> Iterator[None]:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)  # a confident softmax is full of them, and they are slow
     try:
-        with torch.inference_mode():
+        # The loop itself reports an overflow.
+        with torch.inference_mode(), BLAS.limit(limits=1), np.errstate(all="ignore"):
             yield
     finally:
         torch.set_flush_denormal(False)

@@ -14,9 +14,10 @@ from generator.algebra.groups import group
 from generator.algebra.network import Network
 from generator.training.bookmark import Bookmark
 from generator.training.kernels import Dropout, one_fast_thread
-from generator.training.measures import Meter
-from generator.training.model import Weights, prepare_backward
+from generator.training.measures import measure
+from generator.training.model import Weights, backward
 from generator.training.optimizer import Optimizer
+from generator.training.pairs import blocks
 from generator.training.recipe import Recipe
 
 POINTS_PER_AXIS = 41
@@ -49,34 +50,32 @@ def train(
     weights_seed, split_seed, dropout_seed = np.random.SeedSequence(seed).spawn(3)
     answers = torch.tensor(group(recipe.group).evaluate(recipe.word), device=device)  # (n, n)
     seen = split(len(answers), recipe.train_fraction, split_seed).to(device)  # (n, n)
-    shares = seen.float() / seen.sum()
+    training, held_out = (blocks(answers, pairs, recipe.hidden) for pairs in (seen, ~seen))
 
-    saved = Bookmark[State](bookmark)
-    state = saved.load() or State(
+    disk = Bookmark[State](bookmark)
+    state = disk.load() or State(
         Optimizer(_initial(recipe, len(answers), weights_seed, device), recipe),
         Dropout(recipe.dropout, dropout_seed) if recipe.dropout else None,
     )
     w, gradient = Weights(*state.optimizer.weights), Weights(*state.optimizer.gradients)
-    fill_gradient = prepare_backward(w, gradient, answers, shares, recipe.activation, state.dropout)
-    meter = Meter(answers, seen, recipe.activation)
 
-    kept = set(recipe.checkpoints)
-    measured = kept | _spread(recipe.epochs)
+    checkpoints = set(recipe.checkpoints)
+    measured = checkpoints | _curve_epochs(recipe.epochs)
     for epoch in range(state.next_epoch, recipe.epochs + 1):
         if epoch > 0:
-            fill_gradient()
+            backward(w, gradient, training, recipe.activation, state.dropout)
             state.optimizer.step()
             report(epoch)
         if epoch in measured:
-            state.history[epoch] = meter.measure(w)
+            state.history[epoch] = measure(w, training, held_out, recipe.activation)
             _check_finite(state.history[epoch]["loss"], epoch)
-        if epoch in kept:
+        if epoch in checkpoints:
             state.checkpoints[epoch] = _network(w, recipe)
         state.next_epoch = epoch + 1
-        saved.save_if_due(state)
+        disk.save_if_due(state)
     return {
         **state.history[recipe.epochs],
-        **({} if seen.all() else {"held_out": ~seen.cpu().numpy()}),
+        **({"held_out": ~seen.cpu().numpy()} if held_out else {}),
         "history": _columns(state.history),
         "network": _network(w, recipe),
         "checkpoints": state.checkpoints,
@@ -97,11 +96,12 @@ def _initial(recipe: Recipe, n: int, seed: np.random.SeedSequence, device: str) 
         values = (2 * random.random(shape, np.float32) - 1) / math.sqrt(inputs)
         return torch.tensor(values, device=device)
 
-    matrices = [uniform(2 * n, h, n), uniform(2 * n, h, n), uniform(h, n, h)]
-    return [*matrices, uniform(2 * n, h), uniform(h, n)] if recipe.bias else matrices
+    left, right, out = uniform(2 * n, h, n).T, uniform(2 * n, h, n).T, uniform(h, n, h)
+    biases = [uniform(2 * n, h), uniform(h, n, 1)] if recipe.bias else []
+    return [torch.cat([left, right]), out, *biases]
 
 
-def _spread(epochs: int) -> set[int]:
+def _curve_epochs(epochs: int) -> set[int]:
     """Epochs from 0 to the last, for a smooth curve on both a linear and a logarithmic axis."""
     steps = np.linspace(0, 1, POINTS_PER_AXIS).tolist()
     return {round(epoch) for step in steps for epoch in (epochs * step, epochs**step)}
@@ -120,14 +120,14 @@ def _check_device(device: str) -> None:
         )
 
 
-def _check_finite(value: float, epoch: int) -> None:
-    if not math.isfinite(value):
+def _check_finite(loss: float, epoch: int) -> None:
+    if not math.isfinite(loss):
         raise FloatingPointError(
             f"the loss became NaN or infinite by epoch {epoch}; lower learning_rate"
         )
 
 
 def _network(w: Weights, recipe: Recipe) -> Network:
-    by_element = w._replace(left=w.left.T, right=w.right.T)
-    arrays = (tensor.cpu().numpy().copy() for tensor in by_element if tensor is not None)
+    biases = [bias.flatten() for bias in (w.hidden_bias, w.out_bias) if bias is not None]
+    arrays = (tensor.cpu().numpy().copy() for tensor in [*w.first.chunk(2), w.out, *biases])
     return Network(recipe.group, recipe.word, recipe.activation, *arrays)

@@ -12,6 +12,7 @@ from scipy.integrate import quad
 
 from generator.record import Record
 from generator.training.model import Weights, backward
+from generator.training.pairs import blocks
 from tests.driving import ROOT
 
 ARTICLE = ROOT / "content/cyclic-groups"
@@ -26,10 +27,10 @@ def trainers_gradient(weights, seen):
     """Of the loss, by weights of shape (3, p, hidden)."""
     left, right, out = torch.tensor(weights, dtype=torch.float32)
     p, hidden = out.shape
-    w = Weights(left.T, right.T, out, torch.zeros(hidden), torch.zeros(p))
-    shares = torch.tensor(seen / seen.sum(), dtype=torch.float32)
-    d = backward(w, torch.tensor(sums(p)), shares, "square")
-    return np.array([d.left.T.numpy(), d.right.T.numpy(), d.out.numpy()])
+    w, d = Weights(torch.cat([left, right]), out), torch.zeros(3, p, hidden)
+    pairs = blocks(torch.tensor(sums(p)), torch.tensor(seen, dtype=torch.bool), hidden)
+    backward(w, Weights(d[:2].view(2 * p, hidden), d[2]), pairs, "square")
+    return d.numpy()
 
 
 def mean_lead(weights):

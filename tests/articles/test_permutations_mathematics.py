@@ -15,6 +15,7 @@ from generator.algebra.isotypic import irreps, shares
 from generator.algebra.network import Network
 from generator.algebra.subgroups import cosets, generated, subgroups
 from generator.training.model import Weights, backward
+from generator.training.pairs import blocks
 from generator.widgets import Record
 
 ARTICLE = Path(__file__).parents[2] / "content" / "permutations"
@@ -66,13 +67,16 @@ def test_each_relabelling_preserves_its_table(g, h, k):
 def test_relabelled_weights_have_the_relabelled_gradient():
     x, y, z = relabellings(17, 64, 101)["x*y"]
     torch.manual_seed(0)
-    w = Weights(*map(torch.randn, [(4, 120), (4, 120), (120, 4), (4,), (120,)]))
+    w = Weights(*map(torch.randn, [(240, 4), (120, 4), (4,), (120, 1)]))
+    table = blocks(torch.tensor(S5.table), torch.ones(120, 120, dtype=torch.bool), hidden=4)
 
     def relabel(w):
-        return Weights(w.left[:, x], w.right[:, y], w.out[z], w.hidden_bias, w.out_bias[z])
+        return Weights(w.first[np.r_[x, 120 + y]], w.out[z], w.hidden_bias, w.out_bias[z])
 
     def gradient(w):
-        return backward(w, torch.tensor(S5.table), torch.full((120, 120), 1 / 120**2), "relu")
+        d = Weights(*map(torch.zeros_like, w))
+        backward(w, d, table, "relu")
+        return d
 
     torch.testing.assert_close(gradient(relabel(w)), relabel(gradient(w)), atol=1e-5, rtol=1e-4)
 
