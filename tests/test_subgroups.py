@@ -25,12 +25,18 @@ def test_too_many_subgroups_are_refused():
         subgroups(group("x".join(["Z2"] * 7)))
 
 
-def test_cosets_of_a_stabiliser_fix_an_image_or_a_preimage():
+@pytest.mark.parametrize(("left", "right"), [("left", "right"), ("gH", "Hg")])
+def test_cosets_of_a_stabiliser_fix_an_image_or_a_preimage(left, right):
     g = group("S4")
     stabiliser = np.flatnonzero(g.permutations[:, 0] == 0)
     image, preimage = g.permutations[:, 0], g.permutations.argmin(axis=1)
-    assert image[cosets(g, stabiliser, "gH")].tolist() == [[i] * 6 for i in range(4)]
-    assert preimage[cosets(g, stabiliser, "Hg")].tolist() == [[i] * 6 for i in range(4)]
+    assert image[cosets(g, stabiliser, left)].tolist() == [[i] * 6 for i in range(4)]
+    assert preimage[cosets(g, stabiliser, right)].tolist() == [[i] * 6 for i in range(4)]
+
+
+def test_an_unknown_side_is_refused():
+    with pytest.raises(ValueError, match='unknown side "Left"'):
+        cosets(group("S3"), np.array([0, 1]), "Left")
 
 
 @pytest.mark.parametrize("side", ["gH", "Hg"])

@@ -9,7 +9,7 @@ from generator.algebra.network import Floats
 
 MAX_SUBGROUPS = 5000  # S6 has 1,455; the ninth power of Z2 has millions
 
-Side = Literal["gH", "Hg"]
+Side = Literal["left", "gH", "right", "Hg"]
 
 
 def generated(g: Group, elements: Integers) -> Integers:
@@ -43,12 +43,18 @@ def subgroups(g: Group, limit: int = MAX_SUBGROUPS) -> list[Integers]:
 
 def _double_coset_leaders(g: Group, subgroup: Integers) -> Integers:
     """The least element of each HxH but H itself: all of a double coset extend H alike."""
-    return np.unique(g.table[:, subgroup].min(axis=1)[g.table[subgroup]].min(axis=0))[1:]
+    least_of_left_coset = g.table[:, subgroup].min(axis=1)  # [x] is the least of xH
+    return np.unique(least_of_left_coset[g.table[subgroup]].min(axis=0))[1:]
 
 
 def cosets(g: Group, subgroup: Integers, side: Side) -> Integers:
     """(index, |H|): one coset in each row, the subgroup first."""
-    members = g.table[:, subgroup] if side == "gH" else g.table[subgroup].T
+    if side in ("left", "gH"):
+        members = g.table[:, subgroup]
+    elif side in ("right", "Hg"):
+        members = g.table[subgroup].T
+    else:
+        raise ValueError(f'unknown side "{side}"; write "left" for gH, or "right" for Hg')
     return members[np.unique(members.min(axis=1))]
 
 
