@@ -47,7 +47,10 @@ def _table(findings: dict[str, Any]) -> str:
         [irrep["name"], str(irrep["dimension"]), *(f"{irrep[key]:z.4f}" for key in MEASURES)]
         for irrep in findings["irreps"]
     ]
-    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ["  ".join([name.ljust(first), *map(str.rjust, row, others)]) for name, *row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:])])
+        for name, *numbers in rows
+    ]
     title = "{word} in {group}, {activation}, width {hidden}: accuracy {accuracy:.6g}"
     return "\n".join([title.format(**findings), "", *lines])

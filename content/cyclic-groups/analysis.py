@@ -21,7 +21,8 @@ def constructed() -> dict[str, object]:
     def accuracy(hidden: int, rule: bool = True) -> float:
         return float(np.mean([construct(71, hidden, seed, rule).accuracy() for seed in range(20)]))
 
-    return {f"n{n}": accuracy(n) for n in (35, 71, 142)} | {"no_rule": accuracy(142, rule=False)}
+    with_rule = {f"n{hidden}": accuracy(hidden) for hidden in (35, 71, 142)}
+    return {**with_rule, "no_rule": accuracy(142, rule=False)}
 
 
 def stages(z71: Record) -> dict[str, object]:
@@ -54,9 +55,10 @@ def neurons(z71: Record) -> dict[str, object]:
 
 
 def confidence(z71: Record) -> dict[str, object]:
-    a, b = np.indices((len(z71.network.out),) * 2)
+    p = len(z71.network.out)
+    a, b = np.indices((p, p))
     chances = softmax(z71.network.logits(a, b))
-    return {"least": chances[a, b, (a + b) % len(a)].min()}
+    return {"least": chances[a, b, (a + b) % p].min()}
 
 
 def components(z71: Record) -> dict[str, object]:
@@ -66,7 +68,8 @@ def components(z71: Record) -> dict[str, object]:
 
     def project(*matrices: Floats) -> dict[str, object]:
         points = np.vstack(matrices)
-        whole, loops = pca(points), [pca(matrix[:, frequency == m]) for matrix in matrices]
+        whole = pca(points)
+        loops = [pca(matrix[:, frequency == m]) for matrix in matrices]
         return {
             "whole": np.split(whole, len(matrices)),
             "loops": loops,
@@ -137,11 +140,12 @@ def _harmonics(network: Network) -> dict[str, object]:
     edges = np.linspace(-np.pi, np.pi, 37)
     # In each bin, the least-squares y in weight = y × amplitude.
     size = np.broadcast_to(abs(waves.left), phase.shape)
-    sums = [np.histogram(phase, edges, weights=w * size)[0] for w in (network.left, size)]
+    products, _ = np.histogram(phase, edges, weights=network.left * size)
+    squares, _ = np.histogram(phase, edges, weights=size * size)
     return {
         "shares": aligned.sum(axis=1) / own.sum(),
         "phase": (edges[1:] + edges[:-1]) / 2,
-        "profile": sums[0] / sums[1],
+        "profile": products / squares,
         "top_quarter": np.sort(own)[-len(own) // 4 :].sum() / own.sum(),
     }
 
@@ -175,8 +179,10 @@ def conserved(sgd: Record, adamw: Record) -> dict[str, object]:
 
 
 def _product(seed: Record, epoch: int) -> Complexes:
+    """Z = A·B·conj C of each neuron, at the frequency that it ends with."""
     final = fourier.top_waves(seed.network).frequency
-    a, b, c = flow.to_waves(_weights(seed.checkpoints[epoch]))[:, final - 1, np.arange(len(final))]
+    waves = flow.to_waves(_weights(seed.checkpoints[epoch]))
+    a, b, c = waves[:, final - 1, np.arange(len(final))]
     return a * b * c.conj()
 
 
@@ -189,22 +195,25 @@ def forecasts(sgd: Record, adamw: Record) -> dict[str, object]:
 
     def foretell(start: Floats) -> dict[str, Integers]:
         waves = flow.to_waves(start)
+        times, _ = flow.follow(waves)
         climbed = flow.to_waves(flow.climb_with_adam(start, adamw.learning_rate, epochs=100))
         return {
             "power": 1 + np.linalg.norm(waves, axis=0).argmax(axis=0),
-            "flow": 1 + flow.follow(waves)[0][-1].argmin(axis=0),
+            "flow": 1 + times[-1].argmin(axis=0),
             "adam": 1 + np.linalg.norm(climbed, axis=0).argmax(axis=0),
         }
 
-    starts = [[_weights(seed.checkpoints[0]) for seed in run.seeds] for run in (sgd, adamw)]
-    guesses = [foretell(start) for start in starts[0]]
+    def starts(run: Record) -> list[Floats]:
+        return [_weights(seed.checkpoints[0]) for seed in run.seeds]
+
+    guesses = [foretell(start) for start in starts(sgd)]
 
     def hits(run: Record) -> dict[str, object]:
         final = [fourier.top_waves(seed.network).frequency for seed in run.seeds]
         return {way: np.equal([g[way] for g in guesses], final).mean(axis=1) for way in guesses[0]}
 
     return {
-        "same_starts": np.array_equal(starts[0], starts[1]),
+        "same_starts": np.array_equal(starts(sgd), starts(adamw)),
         "accuracy": min(seed.accuracy for seed in [*sgd.seeds, *adamw.seeds]),
         "sgd": hits(sgd),
         "adamw": hits(adamw),

@@ -49,13 +49,12 @@ def weights(z71: Record, neurons: Record) -> Figure:
     figure, [raw, ordered] = panels(2, aspect=1.15 if on_phone() else 0.95, wide=True)
     layer = np.vstack([z71.network.left, z71.network.right]).T  # (hidden, 2p)
     p, reach = len(z71.network.left), abs(layer).max()
+    half = p // 2
     by_frequency = np.argsort(neurons.frequency, kind="stable")
     for axes, rows in ((raw, layer), (ordered, layer[by_frequency])):
         image = axes.imshow(rows, cmap="diverging", vmin=-reach, vmax=reach, interpolation="none")
         axes.axvline(p - 0.5, color=INK)
-        axes.set_xticks(
-            [0, p // 2, p, p + p // 2], ["$a = 0$", f"{p // 2}", "$b = 0$", f"{p // 2}"]
-        )
+        axes.set_xticks([0, half, p, p + half], ["$a = 0$", str(half), "$b = 0$", str(half)])
         axes.set_xlabel(t("Input"))
     raw.set(title=t("In the network's order"), ylabel=t("Neuron"))
     ordered.set(title=t("Sorted by frequency"), ylabel=t("Neuron (sorted)"))
@@ -103,15 +102,8 @@ def spread(z71: Record, walks: Record) -> Figure:
     torus.set(title=t("Input phases"), xlabel=r"$\varphi$", ylabel=r"$\psi$")
     rows, (low, high) = np.arange(len(walks.terms)), walks.band
     terms.axvline(1, color=GREY, lw=0.8, ls="--")
-    terms.barh(
-        rows,
-        high - low,
-        0.6,
-        low,
-        color=ORANGE,
-        alpha=0.35,
-        label=t(r"random $\varphi$ and $\psi$"),
-    )
+    redrawn = t(r"random $\varphi$ and $\psi$")
+    terms.barh(rows, high - low, height=0.6, left=low, color=ORANGE, alpha=0.35, label=redrawn)
     terms.scatter(walks.untrained, rows, s=22, ec=GREY, fc="none", label=t("before training"))
     terms.scatter(walks.trained, rows, s=26, color=BLUE, zorder=3, label=t("after training"))
     terms.set_yticks(rows, [_term_name(*term) for term in walks.terms])
@@ -136,9 +128,8 @@ def harmonics(remainder: Record) -> Figure:
     for name, run, color, offset in runs:
         shape.plot(phase, run.profile, color=color, lw=2, label=name)
         shares.bar(multiples + offset, 100 * run.shares[multiples], 0.4, color=color, label=name)
-    shape.set(
-        title=t("The mean shape of a wave"), xlabel=t("Phase"), ylabel=t("Weight / amplitude")
-    )
+    shape.set(title=t("The mean shape of a wave"), xlabel=t("Phase"))
+    shape.set_ylabel(t("Weight / amplitude"))
     shape.set_xticks(*ANGLES)
     shape.legend(loc="lower center")
     shares.set_xticks(multiples)

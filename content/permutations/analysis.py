@@ -7,7 +7,7 @@ import itertools
 from typing import Any
 
 import numpy as np
-from s5 import NAMES, PARITY, S5, SHIFTED_TYPES, TYPES
+from s5 import NAMES, PARITY, S5, SHIFTED_TYPES, TYPE_NAMES, TYPES
 
 from generator.algebra.groups import Integers
 from generator.algebra.isotypic import irreps, shares
@@ -49,14 +49,15 @@ def seeds(xy: Record) -> Result:
     """The test of shifted labellings, and similarity by the type of z⁻¹·z′, for each seed."""
     layers = [seed.network.out for seed in xy.seeds]
     scores = np.array([_scores(rows) for rows in layers])  # (seeds, origins)
-    cosines = [np.corrcoef(rows - rows.mean(axis=0)) for rows in layers]
+    correlations = [np.corrcoef(rows - rows.mean(axis=0)) for rows in layers]
+    similarity = [[c[kind == SHIFTED_TYPES].mean() for c in correlations] for kind in range(7)]
     return {
         "accuracy": min(seed.accuracy for seed in xy.seeds),
         "split": min(map(_split, layers)),
         "ranks": 1 + (scores > scores[:, :1]).sum(axis=1),
         "lowest": scores.min(),
         "highest": scores.max(),
-        "similarity": np.array([[c[k == SHIFTED_TYPES].mean() for c in cosines] for k in range(7)]),
+        "similarity": np.array(similarity),  # (types, seeds)
     }
 
 
@@ -68,7 +69,7 @@ def plateau(xyx: Record) -> Result:
 
 def fives(conjugation: Record) -> Result:
     """How well the best cut of the 5-cycles in two matches their conjugacy classes in A5."""
-    cycles = np.flatnonzero(TYPES == 6)
+    cycles = np.flatnonzero(TYPE_NAMES.index("5") == TYPES)
     first_class = np.isin(cycles, S5.evaluate("x*y*x^-1")[PARITY == 0, cycles[0]])
     sides, _ = _two_means(conjugation.network.out[cycles])
     return {"matched": max(np.sum(sides == first_class), np.sum(sides != first_class))}
@@ -110,13 +111,12 @@ def _nearest(rows: Floats) -> Integers:
 
 
 def pictures(xy: Record, xyx: Record, conjugation: Record) -> Result:
+    def draw(network: Network) -> Result:
+        return {**_project(network.out), "umap": _turn(_flatten(umap(network.out)))}
+
     runs = {"xy": xy, "xyx": xyx, "conjugation": conjugation}
     return {
-        name: {
-            epoch: _project(run.checkpoints[epoch].out)
-            | {"umap": _turn(_flatten(umap(run.checkpoints[epoch].out)))}
-            for epoch in PICTURED_EPOCHS
-        }
+        name: {epoch: draw(run.checkpoints[epoch]) for epoch in PICTURED_EPOCHS}
         for name, run in runs.items()
     }
 
@@ -143,13 +143,13 @@ def atlas(measures: Record, pictures: Record, long: Record) -> Result:
 
 def lines(pictures: Record) -> Result:
     """The parity line in t-SNE, and whether neighbours in each final picture share a type."""
-    final = {run: pictures[run][1000] for run in pictures}
-    whole = ("tsne", "tsne15", "tsne3", "umap")
-    return {
-        run: _line(final[run].tsne, PARITY)
-        | {"types": {method: _scores(_columns(final[run][method]))[0] for method in whole}}
-        for run in final
-    }
+
+    def examine(final: Record) -> Result:
+        methods = ("tsne", "tsne15", "tsne3", "umap")
+        types = {method: _scores(_columns(final[method]))[0] for method in methods}
+        return {**_line(final.tsne, PARITY), "types": types}
+
+    return {run: examine(pictures[run][1000]) for run in pictures}
 
 
 def graph(gcn: Record) -> Result:
@@ -279,10 +279,13 @@ def neurons(cosets: Record) -> Result:
 
     explained = concentration(trained.left, "Hg")
     # The largest subgroup that passes; between equals, or if none passes, the one that fits best.
-    merit = explained + (explained > ON_COSETS) * np.array([[len(h)] for h in tried])
+    orders = np.array([len(h) for h in tried])
+    merit = explained + np.where(explained > ON_COSETS, orders[:, None], 0)
     chosen = merit.argmax(axis=0)
     described = {k: _describe(tried[k]) for k in set(chosen)}
     each = [described[k] | {"explained": explained[k, n]} for n, k in enumerate(chosen)]
+    # The example is the cleanest of the neurons with a handful of steps, if there are any.
+    appeal = [(len(neuron["cosets"]) in (5, 6), neuron["explained"]) for neuron in each]
     return {
         "subgroups": len(everything),
         "left": count(trained.left),
@@ -290,7 +293,7 @@ def neurons(cosets: Record) -> Result:
         "untrained_best": max(concentration(untrained.left, side).max() for side in sides),
         "weights": trained.left.T,
         "each": each,
-        "example": np.argmax([n["explained"] + (len(n["cosets"]) in (5, 6)) for n in each]),
+        "example": appeal.index(max(appeal)),
     }
 
 

@@ -90,7 +90,8 @@ def _diagram(name: str, z: int) -> Panel:
 
 def _by_type(points: ArrayLike, types: Integers = TYPES, control: str = "") -> list[Mark]:
     """A click on a point gives its permutation to `control`, if one is named."""
-    points, marks = np.asarray(points), []
+    points = np.asarray(points)
+    marks = []
     for k, (kind, color, symbol) in enumerate(zip(TYPE_NAMES, CATEGORIES, SYMBOLS, strict=True)):
         z = ELEMENTS[(types == k) & np.isfinite(points)]
         paint = partial(dots, size=3.8, symbol=symbol, color=color, label=kind)
@@ -188,12 +189,14 @@ def symmetry(run: str, origin: int, atlas: Record) -> View:
         y=Axis("Agreement", limits=(0, 1.05)),
         height=340,
     )
-    template = "Agreement is {yours:.2f} with the origin at {name}, and {true:.2f} at the identity."
-    return View(
-        _map(*_by_type(points, SHIFTED_TYPES[origin], "origin"), ring, method="tsne"),
-        ranking,
-        readout=t(template, name=NAMES[origin], yours=scores[origin], true=scores[0]),
+    picture = _map(*_by_type(points, SHIFTED_TYPES[origin], "origin"), ring, method="tsne")
+    readout = t(
+        "Agreement is {yours:.2f} with the origin at {name}, and {true:.2f} at the identity.",
+        yours=scores[origin],
+        name=NAMES[origin],
+        true=scores[0],
     )
+    return View(picture, ranking, readout=readout)
 
 
 def _class_names(group: str, elements: Integers) -> tuple[list[str], list[str]]:
@@ -248,17 +251,23 @@ def irreps(run: str, epoch: int, measures: Record) -> View:
     time = np.maximum(list(frames), 3)  # a log scale has no room for epoch 0
     ratios = (np.array(list(shares.values())) / parts.noise).T
     labels = ["trivial", "standard", "", "", "", "", "sign"]
+    curves = [
+        line(time, ratio, color=color, label=label)
+        for ratio, color, label in zip(ratios, colors, labels, strict=True)
+    ]
     history = Panel(
-        *(line(time, r, color=c, label=s) for r, c, s in zip(ratios, colors, labels, strict=True)),
+        *curves,
         rule(x=max(epoch, 3)),
         x=Axis("Epoch", ticks={3: "0", 10: "10", 100: "100", 1000: "1000"}, log=True),
         y=Axis("Share over that of noise", (0.05, 80), [0.1, 1, 10], log=True),
     )
-    template = (
-        "Accuracy {accuracy:.1%}. Share of the sign: {sign:.1%}, against {noise:.1%} in noise."
+    readout = t(
+        "Accuracy {accuracy:.1%}. Share of the sign: {sign:.1%}, against {noise:.1%} in noise.",
+        accuracy=frames[epoch].accuracy,
+        sign=shares[epoch][-1],
+        noise=parts.noise[-1],
     )
-    sign, noise = shares[epoch][-1], parts.noise[-1]
-    return View(now, history, readout=t(template, sign=sign, noise=noise, **frames[epoch]))
+    return View(now, history, readout=readout)
 
 
 @widget(neuron=Slider("Neuron", 0, 127, default=lambda neurons: neurons.example))

@@ -73,12 +73,15 @@ def _irreducibles(g: Group, classes: Integers) -> Complexes:
     A random function has distinct eigenvalues, and f(x⁻¹) = conj f(x) makes the matrix Hermitian.
     """
     _, first, sizes = np.unique(classes, return_index=True, return_counts=True)
-    f = (np.random.default_rng(0).normal(size=(len(sizes), 2)) @ [1, 1j])[classes]
+    on_classes = np.random.default_rng(0).normal(size=(len(sizes), 2)) @ [1, 1j]
+    f = on_classes[classes]
     f += f[g.inverse].conj()
+    # [i, j] is the sum of f(x·y⁻¹) over all y of class j, for the first x of class i.
+    quotients = g.table[first][:, g.inverse]
     convolution = np.zeros((len(sizes), len(sizes)), complex)
-    np.add.at(convolution.T, classes, f[g.table[first][:, g.inverse]].T)
+    np.add.at(convolution.T, classes, f[quotients].T)
     root = np.sqrt(sizes / g.order)  # the scale in which characters are orthonormal
-    vectors = np.linalg.eigh(root[:, None] * convolution / root)[1].T / root
+    vectors = np.linalg.eigh(root[:, None] * convolution / root).eigenvectors.T / root
     values = vectors * abs(vectors[:, :1]) / vectors[:, :1]  # χ(e) is positive
     return _snap(values.real) + 1j * _snap(values.imag)
 
@@ -90,6 +93,7 @@ def _snap(values: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _by_frequency(values: Complexes) -> dict[str, int]:
+    """χ_m(1) = exp(2πi·m / n)"""
     n = len(values)
     frequencies = np.rint(np.angle(values[:, 1 % n]) * n / (2 * np.pi)) % n
     return {str(m): int(row) for m, row in enumerate(frequencies.argsort())}
@@ -111,6 +115,7 @@ def _invariants(shape: Partition) -> tuple[int, int]:
 
 
 def _by_dimension(values: Complexes) -> dict[str, int]:
+    """Within a dimension, the larger values come first, so the trivial character is "1a"."""
     keys = np.hstack([values[:, :1].real, -values.real, -values.imag]).round(6)
     ordered = np.lexsort(keys.T[::-1]).tolist()
     letters = [a + b for a in ["", *string.ascii_lowercase] for b in string.ascii_lowercase]

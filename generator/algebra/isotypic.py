@@ -30,7 +30,8 @@ def irreps(name: str) -> Irreps:
     overlaps = (table.values * table.sizes) @ table.values.T  # |G| where two rows are conjugate
     partners = overlaps.real.argmax(axis=1)
     kept = np.flatnonzero(partners >= np.arange(len(partners)))
-    values = table.values[kept].real * np.where(partners[kept] == kept, 1, 2)[:, None]
+    members = np.where(partners[kept] == kept, 1, 2)
+    values = table.values[kept].real * members[:, None]
     names = [table.names[row] for row in kept]
     return Irreps(names, table.dimensions[kept].tolist(), values[:, table.classes])
 
@@ -39,7 +40,8 @@ def isotypic_part(name: str, weights: Floats, irrep: str) -> Floats:
     """The orthogonal projection of weights, one row per element, onto one irreducible."""
     g, parts = group(name), irreps(name)
     row = parts.names.index(irrep)
-    return parts.dimensions[row] / g.order * parts.characters[row][g.table[:, g.inverse]] @ weights
+    chi = parts.characters[row][g.table[:, g.inverse]]  # [a, b] is χ(a·b⁻¹)
+    return parts.dimensions[row] / g.order * chi @ weights
 
 
 def shares(name: str, weights: Floats) -> Floats:
@@ -57,19 +59,19 @@ def score_logits(network: Network) -> tuple[float, Floats]:
     answers = group(network.group).evaluate(network.word)
     order = len(answers)
     sums = np.zeros((order, order))  # [w, z]: the logit of z, over the pairs whose answer is w
-    right, squares = 0, 0.0
+    hits, squares = 0, 0.0
     for answer in range(order):
         x, y = np.nonzero(answers == answer)
         for start in range(0, len(x), order):
             logits = network.logits(x[start : start + order], y[start : start + order])
-            right += int(np.count_nonzero(logits.argmax(axis=1) == answer))
+            hits += int(np.count_nonzero(logits.argmax(axis=1) == answer))
             centred = logits - logits.mean(axis=1, keepdims=True, dtype=np.float64)
             sums[answer] += centred.sum(axis=0)
             squares += np.vdot(centred, centred)
     if not np.isfinite(squares):
         raise ValueError("the logits overflow; scale the weights down")
     norms = order * np.linalg.norm(irreps(network.group).characters, axis=1) * np.sqrt(squares or 1)
-    return right / order**2, _against_characters(network.group, sums) / norms
+    return hits / order**2, _against_characters(network.group, sums) / norms
 
 
 def _against_characters(name: str, matrix: Floats) -> Floats:

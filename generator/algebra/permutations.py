@@ -1,11 +1,13 @@
 """Permutations in one-line notation: `images[i]` is where i goes, counting from 0."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 Partition = tuple[int, ...]
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def cycles(images: ArrayLike) -> list[list[int]]:
@@ -24,7 +26,8 @@ def cycles(images: ArrayLike) -> list[list[int]]:
 def cycle_notation(images: ArrayLike) -> str:
     """As in textbooks, counting from 1: "(1 3 2)(4 5)", or "e" for the identity."""
     moved = [cycle for cycle in cycles(images) if len(cycle) > 1]
-    return "".join(f"({' '.join(str(point + 1) for point in cycle)})" for cycle in moved) or "e"
+    written = [" ".join(str(point + 1) for point in cycle) for cycle in moved]
+    return "".join(f"({cycle})" for cycle in written) or "e"
 
 
 def cycle_type(images: ArrayLike) -> Partition:
@@ -38,11 +41,9 @@ def parity(images: ArrayLike) -> int:
 
 def type_notation(lengths: Partition) -> str:
     """Repeats become exponents: (2, 2, 1) is "2²·1"."""
-    raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-    counts = {length: lengths.count(length) for length in lengths}
     return "·".join(
-        f"{length}{str(count).translate(raised) if count > 1 else ''}"
-        for length, count in counts.items()
+        str(length) if count == 1 else str(length) + str(count).translate(SUPERSCRIPTS)
+        for length, count in Counter(lengths).items()
     )
 
 

@@ -42,12 +42,15 @@ class Waves:
     def terms(self) -> dict[Term, Complexes]:
         """The amplitudes of the nine waves that each neuron adds to the logits."""
         a, b, q = self.left, self.right, self.out
+        # The square of the two input waves: four waves in i·a + j·b, and a constant.
         square = {(1, 1): a * b, (1, -1): a * b.conj(), (2, 0): a * a / 2, (0, 2): b * b / 2}
-        return {
-            (i, j, sign): amplitude * wave / 2
-            for (i, j), amplitude in square.items()
-            for sign, wave in ((-1, q.conj()), (1, q))
-        } | {(0, 0, 1): (abs(a) ** 2 + abs(b) ** 2) * q / 2}
+        constant = (abs(a) ** 2 + abs(b) ** 2) / 2
+        terms = {}
+        for (i, j), amplitude in square.items():
+            terms[i, j, -1] = amplitude * q.conj() / 2
+            terms[i, j, 1] = amplitude * q / 2
+        terms[0, 0, 1] = constant * q
+        return terms
 
     def walks(self) -> dict[Term, float]:
         """How far each term's amplitudes carry, added up within frequencies, in squared length.

@@ -18,7 +18,8 @@ ACTIVATIONS = ("square", "relu")
 NAMES = ("group", "word", "activation")
 MATRICES = ("left", "right", "out")
 BIASES = ("hidden_bias", "out_bias")
-KEYS = ("format", *NAMES, *MATRICES, *BIASES)
+ARRAYS = MATRICES + BIASES
+KEYS = ("format", *NAMES, *ARRAYS)
 
 
 def dump(network: Network, metrics: Mapping[str, Any]) -> bytes:
@@ -27,7 +28,7 @@ def dump(network: Network, metrics: Mapping[str, Any]) -> bytes:
         "format": FORMAT,
         **{key: fields[key] for key in NAMES},
         "metrics": dict(sorted(metrics.items())),
-        **{key: _shortest(fields[key]) for key in MATRICES + BIASES if fields[key] is not None},
+        **{key: _shortest(fields[key]) for key in ARRAYS if fields[key] is not None},
     }
     return json.dumps(
         document, separators=(",", ":"), allow_nan=False, default=lambda array: array.tolist()
@@ -46,7 +47,8 @@ def load(path: Path) -> Network:
     """A float32 network from anybody's file. A fault is a ValueError that starts with the path."""
     try:
         _check_size(path.stat().st_size)
-        return _network(_read_npz(path) if path.suffix.lower() == ".npz" else _read_json(path))
+        read = _read_npz if path.suffix.lower() == ".npz" else _read_json
+        return _network(read(path))
     except OSError as error:
         raise ValueError(f"{path}: cannot read the file: {error.strerror}") from None
     except UnicodeDecodeError as error:
@@ -82,10 +84,10 @@ def _read_npz(path: Path) -> dict[str, Any]:
             archive: Any = np.lib.npyio.NpzFile(file, allow_pickle=False)
             _check_size(sum(member.file_size for member in archive.zip.infolist()))
             fields = dict.fromkeys(archive)
-            for key in filter(fields.__contains__, KEYS):
-                part = f'"{key}"'
-                array = archive[key]
-                fields[key] = array if key in MATRICES + BIASES else _scalar(array)
+            for key in KEYS:
+                if key in fields:
+                    part = f'"{key}"'
+                    fields[key] = archive[key] if key in ARRAYS else _scalar(archive[key])
         except ValueError as error:
             raise ValueError(f"cannot read {part}: {error}") from None
         except Exception as error:  # zipfile, zlib and NumPy each have several kinds for damage
@@ -110,14 +112,19 @@ def _network(fields: dict[str, Any]) -> Network:
     if activation not in ACTIVATIONS:
         raise ValueError(f'unknown activation "{activation}"; write "square" or "relu"')
 
-    arrays = {k: _numbers(k, fields[k]) for k in MATRICES + BIASES if fields.get(k) is not None}
+    arrays = {key: _numbers(key, fields[key]) for key in ARRAYS if fields.get(key) is not None}
+    _check_shapes(arrays, name, order)
+    return Network(name, word, activation, **arrays)
+
+
+def _check_shapes(arrays: dict[str, Floats], name: str, order: int) -> None:
     left = arrays["left"]
     if left.ndim != 2 or left.size == 0:
         raise ValueError(
             f'"left" has shape {left.shape}; it needs a row for each of the {order} elements '
             f"of {name}, and a column for each neuron"
         )
-    hidden = left.size // order if order in left.shape else left.shape[1]
+    hidden = left.size // order if order in left.shape else left.shape[1]  # even if transposed
     for key, array in arrays.items():
         shape = {"hidden_bias": (hidden,), "out_bias": (order,)}.get(key, (order, hidden))
         if array.shape != shape:
@@ -126,7 +133,6 @@ def _network(fields: dict[str, Any]) -> Network:
                 f'"{key}" has shape {array.shape}, but {name} with {hidden} neurons '
                 f"needs {shape}{hint}"
             )
-    return Network(name, word, activation, **arrays)
 
 
 def _check_keys(fields: dict[str, Any]) -> None:
@@ -134,10 +140,10 @@ def _check_keys(fields: dict[str, Any]) -> None:
     if fields.get("format") not in (FORMAT, None):
         raise ValueError(f"unknown format {fields['format']!r:.40}; expected the number {FORMAT}")
     if missing := [f'"{key}"' for key in KEYS if fields.get(key) is None and key not in BIASES]:
-        raise ValueError(f"missing {'keys' if missing[1:] else 'key'} {', '.join(missing)}")
+        raise ValueError(f"missing {'keys' if len(missing) > 1 else 'key'} {', '.join(missing)}")
     # Other keys do no harm, but a misspelt bias would quietly give another network.
     absent = [key for key in BIASES if key not in fields]
-    for key in filter(lambda key: key not in KEYS, fields):
+    for key in sorted(fields.keys() - KEYS):
         if meant := difflib.get_close_matches(key.lower(), absent, cutoff=0.8):
             raise ValueError(f'unknown key "{key}"; did you mean "{meant[0]}"?')
 
@@ -152,7 +158,8 @@ def _numbers(key: str, value: Any) -> Floats:
     if not (finite := np.isfinite(array)).all():
         index = np.unravel_index(finite.argmin(), array.shape)
         kind = "NaN" if np.isnan(array[index]) else "infinite, or too large for float32"
-        raise ValueError(f'"{key}"{"".join(f"[{i}]" for i in index)} is {kind}')
+        place = "".join(f"[{i}]" for i in index)
+        raise ValueError(f'"{key}"{place} is {kind}')
     return array
 
 
@@ -160,9 +167,9 @@ def _check_lists(place: str, value: Any, depth: int) -> None:
     """NumPy would take true, null and "0.5" for numbers, and does not say which row is short."""
     if not isinstance(value, list):
         raise ValueError(f"{place} must be a list, not {json.dumps(value):.40}")
-    rows = depth > 1 and value and isinstance(value[0], list)
+    has_rows = depth > 1 and value and isinstance(value[0], list)
     for i, entry in enumerate(value):
-        if rows:
+        if has_rows:
             _check_lists(f"{place}[{i}]", entry, depth - 1)
             if len(entry) != len(value[0]):
                 raise ValueError(

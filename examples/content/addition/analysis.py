@@ -30,7 +30,7 @@ def networks(sweep: Record) -> dict[str, object]:
     """A widget names this, so two networks go into the page, and not the whole grid's."""
     pair = _pair(sweep)
     kinds = pair["plain"].kinds  # one seed, so one split
-    a, b = np.argwhere(np.tril(kinds == KINDS.index("new"), -1))[-1]
+    a, b = np.argwhere(np.tril(kinds == KINDS.index("new"), -1))[-1]  # a new sum with a > b
     weights = {name: run.weights for name, run in pair.items()}
     return {"weights": weights, "kinds": kinds, "example": f"{a} + {b}"}
 
@@ -59,23 +59,22 @@ def measures(sweep: Record) -> dict[str, object]:
         right = chances.argmax(axis=-1) == np.indices(run.kinds.shape).sum(axis=0) % run.modulus
         on_a, on_b = attention[:, :, 0], attention[:, :, 1]
         fitted = np.argmax(np.array(run.curves.seen) > 0.95)
-        return (
-            run.accuracy
-            | {
-                "held_back": right[run.kinds != KINDS.index("seen")].mean(),
-                "count": (run.kinds == KINDS.index("new")).sum(),
-                "on_numbers": (on_a + on_b).mean(),
-                "by_place": abs(on_a - on_b.swapaxes(0, 1)).mean(),  # as a number changes its place
-                "late_gain": run.accuracy.new - run.curves.new[fitted],
-                "top_at_start": _shares(run.embeddings[0]).max(),
-                "top_three": np.sort(_shares(run.embeddings[-1]))[-3:].sum(),
-            }
-        )
+        return {
+            **run.accuracy,
+            "held_back": right[run.kinds != KINDS.index("seen")].mean(),
+            "count": (run.kinds == KINDS.index("new")).sum(),
+            "on_numbers": (on_a + on_b).mean(),
+            "by_place": abs(on_a - on_b.swapaxes(0, 1)).mean(),  # as a number changes its place
+            "late_gain": run.accuracy.new - run.curves.new[fitted],
+            "top_at_start": _shares(run.embeddings[0]).max(),
+            "top_three": np.sort(_shares(run.embeddings[-1]))[-3:].sum(),
+        }
 
-    rows = {name: [measure(run) for run in cell.seeds] for name, cell in _pair(sweep).items()}
-    return {
-        name: {key: [row[key] for row in seeds] for key in seeds[0]} for name, seeds in rows.items()
-    }
+    def by_seed(cell: Record) -> dict[str, list[float]]:
+        rows = [measure(run) for run in cell.seeds]
+        return {key: [row[key] for row in rows] for key in rows[0]}
+
+    return {name: by_seed(cell) for name, cell in _pair(sweep).items()}
 
 
 def spread(sweep: Record) -> dict[str, object]:

@@ -153,13 +153,9 @@ def clock(step: int, network: str, k: int, clocks: Record) -> View:
     time = clocks.steps.index(step)
     shares, points = clocks[network].shares[time], clocks[network].points[time, k - 1]
     frequencies, numbers = np.arange(len(shares)) + 1, np.arange(len(points))
+    colors = np.where(frequencies == k, INK, GREY)
     spectrum = Panel(
-        bars(
-            frequencies,
-            shares,
-            color=np.where(frequencies == k, INK, GREY),
-            sets={"k": frequencies},
-        ),
+        bars(frequencies, shares, color=colors, sets={"k": frequencies}),
         title="The waves",
         x=Axis("Frequency $k$", ticks=frequencies),
         y=Axis("Share of the variance", (0, 1), PERCENT),

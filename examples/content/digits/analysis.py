@@ -12,7 +12,8 @@ def exam(reader: Record) -> dict[str, object]:
     labels, guesses = reader.labels, reader.chances.argmax(axis=1)
     counts = np.zeros((10, 10), int)
     np.add.at(counts, (labels, guesses), 1)
-    label, guess = divmod((counts - np.diag(counts.diagonal())).argmax(), 10)
+    mistakes = np.where(np.eye(10), 0, counts)
+    label, guess = np.unravel_index(mistakes.argmax(), mistakes.shape)
     return {
         "images": reader.images,
         "labels": labels,
