@@ -36,7 +36,7 @@ class Group:
 
     def evaluate(self, word: str) -> Integers:
         """The table of a word in x and y: evaluate("x*y*x")[x, y] is x·y·x."""
-        x, y = np.indices(self.table.shape)
+        x, y = np.meshgrid(np.arange(self.order), np.arange(self.order), indexing="ij")
 
         def value(word: Word) -> Integers:
             if isinstance(word, str):

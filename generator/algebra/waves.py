@@ -45,7 +45,7 @@ class Waves:
         # The square of the two input waves: four waves in i·a + j·b, and a constant.
         square = {(1, 1): a * b, (1, -1): a * b.conj(), (2, 0): a * a / 2, (0, 2): b * b / 2}
         constant = (abs(a) ** 2 + abs(b) ** 2) / 2
-        terms = {}
+        terms: dict[Term, Complexes] = {}
         for (i, j), amplitude in square.items():
             terms[i, j, -1] = amplitude * q.conj() / 2
             terms[i, j, 1] = amplitude * q / 2

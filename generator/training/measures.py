@@ -10,12 +10,14 @@ def measure(
     w: Weights, seen: list[Block], held_out: list[Block], activation: str
 ) -> dict[str, float]:
     w = fold(w)
-    train, test = ([_score(w, block, activation) for block in part] for part in (seen, held_out))
+    train = [_score(w, block, activation) for block in seen]
+    test = [_score(w, block, activation) for block in held_out]
     measures = {}
     for prefix, scores in {"": train + test, "train_": train, "test_": test}.items():
         if scores:
             pairs, hits, loss = map(sum, zip(*scores, strict=True))
-            measures |= {f"{prefix}accuracy": hits / pairs, f"{prefix}loss": loss / pairs}
+            measures[prefix + "accuracy"] = hits / pairs
+            measures[prefix + "loss"] = loss / pairs
     return measures
 
 
