@@ -1,5 +1,6 @@
 """Subgroups, as sorted arrays of elements, and how closely weights follow their cosets."""
 
+from collections import deque
 from typing import Literal
 
 import numpy as np
@@ -14,9 +15,9 @@ Side = Literal["left", "gH", "right", "Hg"]
 
 def generated(g: Group, elements: Integers) -> Integers:
     """The least subgroup that holds the elements."""
-    members = np.union1d(elements, [0]).astype(np.intp)
+    members = np.array(sorted({0, *elements}), np.intp)
     while 2 * len(members) <= g.order:
-        products = np.flatnonzero(np.bincount(g.table[np.ix_(members, members)].ravel()))
+        products = np.flatnonzero(np.bincount(g.table[members[:, None], members].ravel()))
         if len(products) == len(members):
             return members
         members = products
@@ -26,9 +27,9 @@ def generated(g: Group, elements: Integers) -> Integers:
 def subgroups(g: Group, limit: int = MAX_SUBGROUPS) -> list[Integers]:
     """All of them, the smallest first. Each is a smaller one extended by one element."""
     found: set[tuple[int, ...]] = {(0,)}
-    queue = [np.array([0])]  # one of each family of conjugates is enough to extend
+    queue = deque([np.array([0])])  # one of each family of conjugates is enough to extend
     while queue:
-        subgroup = queue.pop()
+        subgroup = queue.popleft()
         for element in _double_coset_leaders(g, subgroup):
             larger = generated(g, np.append(subgroup, element))
             if tuple(larger.tolist()) in found:
