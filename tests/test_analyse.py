@@ -46,6 +46,6 @@ def test_zero_weights_give_zeros_and_not_nan(tmp_path):
 
 
 def test_overflow_is_reported(tmp_path):
-    weights = np.random.default_rng(0).normal(size=(3, 6, 2)) * 1e150
-    with pytest.raises(ValueError, match=r"huge\.json"):
+    weights = np.random.default_rng(0).normal(size=(3, 6, 2)) * 1e15
+    with pytest.raises(ValueError, match=r"huge\.json: the logits overflow"):
         report(write(tmp_path / "huge.json", "S3", "square", *weights), as_json=True)

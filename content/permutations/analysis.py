@@ -111,12 +111,17 @@ def _nearest(rows: Floats) -> Integers:
 
 
 def pictures(xy: Record, xyx: Record, conjugation: Record) -> Result:
-    def draw(network: Network) -> Result:
-        return {**_project(network.out), "umap": _turn(_flatten(umap(network.out)))}
+    drawn: dict[bytes, Result] = {}  # the runs share their start, and a draft repeats its end
+
+    def draw(rows: Floats) -> Result:
+        key = rows.tobytes()
+        if key not in drawn:
+            drawn[key] = {**_project(rows), "umap": _turn(_flatten(umap(rows)))}
+        return drawn[key]
 
     runs = {"xy": xy, "xyx": xyx, "conjugation": conjugation}
     return {
-        name: {epoch: draw(run.checkpoints[epoch]) for epoch in PICTURED_EPOCHS}
+        name: {epoch: draw(run.checkpoints[epoch].out) for epoch in PICTURED_EPOCHS}
         for name, run in runs.items()
     }
 
