@@ -83,7 +83,7 @@ class Bibliography:
         if not citations:
             return References(missing=missing)
         from generator.citations.entries import prepare
-        from generator.citations.references import Processor
+        from generator.citations.processor import Processor
 
         entries, warnings = prepare(self._bibtex, [k for k in keys if k not in missing], self.cache)
         processor = Processor(entries, language, strings, self.cache)

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from generator.faults import unknown
 from generator.markup import figures
-from generator.markup.kinds import KINDS, LABEL, full_label, spelt_out
+from generator.markup.kinds import KINDS, LABEL, full_label, normal_label
 from generator.markup.pieces import GAP, Label, Reference, Source, Table, Term
 
 if TYPE_CHECKING:
@@ -32,17 +32,14 @@ class Block:
 def write_block(writer: "Writer", start: Token) -> str:
     state, kind, line = writer.state, start.info, writer.tree.line(start)
     heading = start.content.removeprefix("|").strip()
-    options = {
-        key: re.sub(r"""^(["'])((?:(?!\1).)*)\1$""", r"\2", v) for key, v in start.meta.items()
-    }
-    block = Block(
-        line, kind, state.as_typed(heading).strip(), heading, options, start.children or []
-    )
+    name = state.as_typed(heading).strip()
+    options = {key: _unquoted(value) for key, value in start.meta.items()}
+    block = Block(line, kind, name, heading, options, start.children or [])
     if kind not in BLOCKS:
         state.fault(line, unknown("block", kind, BLOCKS))
-    elif start.content[:1] not in ("", "|") and block.name:
-        state.fault(line, f"put a bar before the name: /// {kind} | {block.name}")
-    elif not block.name and kind in ("figure", "widget", "details", "source"):
+    elif name and not start.content.startswith("|"):
+        state.fault(line, f"put a bar before the name: /// {kind} | {name}")
+    elif not name and kind in ("figure", "widget", "details", "source"):
         state.fault(line, f"name this block: /// {kind} | …")
     else:
         rule, known = BLOCKS[kind]
@@ -51,6 +48,10 @@ def write_block(writer: "Writer", start: Token) -> str:
         _check_indents(writer, block, known)
         return rule(writer, block)
     return writer.blocks(block.tokens)  # for its faults and labels
+
+
+def _unquoted(value: str) -> str:
+    return re.sub(r"""^(["'])((?:(?!\1).)*)\1$""", r"\2", value)
 
 
 def _check_indents(writer: "Writer", block: Block, options: set[str]) -> None:
@@ -64,20 +65,17 @@ def _check_indents(writer: "Writer", block: Block, options: set[str]) -> None:
 
 def table(writer: "Writer", block: Block) -> str:
     """A table and its caption, in either order. With no table, figures.py computes it."""
-    tokens, (number, anchor) = block.tokens, _numbered(writer, block, block.name)
+    state, tokens = writer.state, block.tokens
+    number, anchor = _numbered(writer, block, block.name)
     edges = [n for n, token in enumerate(tokens) if _is_table_edge(token)]
     if not (edges or block.name):
-        return writer.state.fault(
-            block.line, "write a table here, or name a function of figures.py"
-        )
+        return state.fault(block.line, "write a table here, or name a function of figures.py")
     start, end = (edges[0], edges[-1] + 1) if edges else (0, 0)
     if edges and tokens[start].type == "inline":  # in HTML: take the paragraphs around it too
         start, end = start - 1, end + 1
-    content, caption = (
-        writer.blocks(tokens[start:end]),
-        writer.blocks(tokens[:start] + tokens[end:]),
-    )
-    return writer.state.gap(Table(block.line, block.name, number, anchor, caption, content))
+    content = writer.blocks(tokens[start:end])
+    caption = writer.blocks(tokens[:start] + tokens[end:])
+    return state.gap(Table(block.line, block.name, number, anchor, caption, content))
 
 
 def _is_table_edge(token: Token) -> bool:
@@ -93,7 +91,7 @@ def statement(writer: "Writer", block: Block) -> str:
     heading = writer.state.gap(Term(f"{KINDS[block.kind].prefix}_heading", number))
     if title:
         heading += f' <span class="title">({writer.phrase(title, block.line)})</span>'
-    content = _run_in(writer, f'<span class="label">{heading}.</span>', block.tokens)
+    content = _run_in(writer, heading, block.tokens)
     return f'<div class="statement {block.kind}" id="{escape(anchor)}">{content}</div>\n'
 
 
@@ -108,14 +106,14 @@ def proof(writer: "Writer", block: Block) -> str:
             if isinstance(reference := state.document.piece(gap), Reference):
                 state.fill(gap, reference._replace(is_link=False))
         return _folded(writer, block, heading, ' class="proof"')
-    content = _run_in(writer, f'<span class="label">{heading}.</span>', block.tokens, notes=True)
+    content = _run_in(writer, heading, block.tokens, with_notes=True)
     return f'<div class="proof">{content}</div>\n'
 
 
 def callout(writer: "Writer", block: Block) -> str:
     """A note or a warning. Its name is its heading, or a label that gives it a number."""
     prefix, attributes = KINDS[block.kind].prefix, ""
-    if re.fullmatch(LABEL, block.name) and spelt_out(block.name).startswith(f"{prefix}:"):
+    if re.fullmatch(LABEL, block.name) and normal_label(block.name).startswith(f"{prefix}:"):
         number, anchor = _numbered(writer, block, block.name)
         heading = writer.state.gap(Term(f"{prefix}_heading", number))
         attributes = f' id="{escape(anchor)}"'
@@ -150,11 +148,12 @@ def _heading(writer: "Writer", block: Block) -> str:
     return writer.phrase(own, block.line) if own else writer.state.gap(Term(block.kind))
 
 
-def _run_in(writer: "Writer", heading: str, tokens: list[Token], notes: bool = False) -> str:
+def _run_in(writer: "Writer", heading: str, tokens: list[Token], with_notes: bool = False) -> str:
     """The heading begins the first paragraph, as in print."""
+    label = f'<span class="label">{heading}.</span>'
     if tokens and tokens[0].type == "paragraph_open" and not tokens[0].hidden:
-        return f"<p>{heading} {writer.blocks(tokens[1:], notes)}"
-    return f"<p>{heading}</p>\n{writer.blocks(tokens, notes)}"
+        return f"<p>{label} {writer.blocks(tokens[1:], with_notes)}"
+    return f"<p>{label}</p>\n{writer.blocks(tokens, with_notes)}"
 
 
 def _folded(writer: "Writer", block: Block, summary: str, attributes: str = "") -> str:

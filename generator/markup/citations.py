@@ -16,6 +16,10 @@ _BRACKETED = (
     rf"@(?!{PREFIX})[\w{{][^\[\]`]*+)\]"
     r"(?![(]|\[(?![@^]))"  # the text of a link
 )
+_CITED = (
+    r"(?s)(?P<before>.*?)(?P<minus>-?)"
+    r"@(?:\{(?P<braced>[^\s{}]+)\}|(?P<key>[^\s,;{}]*\w))(?P<after>.*)"
+)
 _BARE = r"(?<![\w@/\[])@(?:\{([^\s{}]+)\}|([^\W_]+(?:[_:.+/-]+[^\W_]+)*))"
 _LOCATOR = r"(?: \[((?=[^\]]*\d)[\w\s.,§–-]+)\](?![(\[:]))?"
 _COMMANDS: dict[str, Mode] = {
@@ -31,32 +35,40 @@ def citation(at: Cursor) -> Step | None:
     """`[@one; see @two, p. 5]`, and `[-@one]` without the author."""
     if not (found := at.match(_BRACKETED)):
         return None
-    cited = []
-    for part in re.sub(r"(@[^\s,;]+)[,\s]+(?=@)", r"\1;", at.unquoted(found[1])).split(";"):
-        split = re.fullmatch(r"(?s)(.*?)(-?)@(?:\{([^\s{}]+)\}|([^\s,;{}]*\w))(.*)", part)
-        if not split or "@" in split[5]:
-            raise error(Place(at.state.file, at.line), "write a citation as [@one; @two, p. 5]")
-        mode: Mode = "year" if split[2] else "plain"
-        cited.append(Cited(split[3] or split[4], split[1].lstrip(), split[5].rstrip(), mode))
-    return found.end(), at.state.gap(Citation(at.line, tuple(cited)))
+    with_semicolons = re.sub(r"(@[^\s,;]+)[,\s]+(?=@)", r"\1;", at.unquoted(found[1]))
+    cited = tuple(_cited(at, part) for part in with_semicolons.split(";"))
+    return found.end(), at.state.gap(Citation(at.line, cited))
+
+
+def _cited(at: Cursor, text: str) -> Cited:
+    found = re.fullmatch(_CITED, text)
+    if not found or "@" in found["after"]:
+        raise error(Place(at.state.file, at.line), "write a citation as [@one; @two, p. 5]")
+    key = found["braced"] or found["key"]
+    mode: Mode = "year" if found["minus"] else "plain"
+    return Cited(key, found["before"].lstrip(), found["after"].rstrip(), mode)
 
 
 def narrative(at: Cursor) -> Step | None:
     """`@one` or `@one [p. 5]`. It may as well be somebody's handle, if there is no such key."""
     if not (found := at.match(_BARE + _LOCATOR)):
         return None
-    cited = Cited(found[1] or found[2], "", f", {found[3]}" if found[3] else "", "narrative")
+    braced, key, locator = found.groups()
+    cited = Cited(braced or key, after=f", {locator}" if locator else "", mode="narrative")
     return found.end(), at.state.gap(Citation(at.line, (cited,), otherwise=escape(found[0])))
 
 
 def tex_citation(at: Cursor) -> Step | None:
     r"""`\citep[see][p.~5]{one,two}`, `\citet{one}`, and the others of `_COMMANDS`."""
     found = at.match(rf"\\(?i:({'|'.join(_COMMANDS)}))\*?{_OPTION}{_OPTION}\{{([^{{}}]+)\}}")
-    if not found or not (keys := re.findall(r"[^\s,]+", at.unquoted(found[4]))):
+    if not found:
         return None
-    before, after = (found[2], found[3]) if found[3] is not None else ("", found[2])
-    parts = [Cited(key, mode=_COMMANDS[found[1].lower()]) for key in keys]
-    parts[0] = parts[0]._replace(before=before and f"{before} ")
+    command, first_option, second_option, listed = found.groups()
+    if not (keys := re.findall(r"[^\s,]+", at.unquoted(listed))):
+        return None
+    before, after = ("", first_option) if second_option is None else (first_option, second_option)
+    parts = [Cited(key, mode=_COMMANDS[command.lower()]) for key in keys]
+    parts[0] = parts[0]._replace(before=f"{before} " if before else "")
     parts[-1] = parts[-1]._replace(after=f", {after}" if after else "")
     if len(parts) == 1 or parts[0].mode in ("plain", "year"):
         return found.end(), at.state.gap(Citation(at.line, tuple(parts)))

@@ -30,9 +30,14 @@ class Cursor:
     def enclosed(self, opener: str, closer: str, nests: bool = False) -> tuple[str, int]:
         """What lies between `opener`, which is here, and `closer`; and where that ends."""
         inner, depth = self.start + len(opener), 1
-        marks = rf"({re.escape(closer)})|({re.escape(opener) if nests else '(?!)'})|\\[\\$]"
-        for mark in compiled(marks).finditer(self.text, inner):
-            if (depth := depth + bool(mark[2]) - bool(mark[1])) == 0:
+        nested = re.escape(opener) if nests else "(?!)"
+        marks = compiled(rf"(?P<closes>{re.escape(closer)})|(?P<opens>{nested})|\\[\\$]")
+        for mark in marks.finditer(self.text, inner):
+            if mark["opens"]:
+                depth += 1
+            elif mark["closes"]:
+                depth -= 1
+            if depth == 0:
                 return self.unquoted(self.text[inner : mark.start()]), mark.end()
         message = f"this {opener} is never closed; add {closer}, or put it in backticks"
         raise error(Place(self.state.file, self.line), message)

@@ -55,20 +55,29 @@ def slashes(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not (found := _FENCE.match(_content(state, start))) or state.is_code_block(start):
         return False
     if not silent:
-        options: dict[str, str] = {}
-        line = start + 1
-        while found[1] and line < end and state.sCount[line] > state.sCount[start]:
-            if option := re.match(r"([a-z_]+):\s+(.*)", _content(state, line)):
-                options[option[1]] = option[2].strip()
-            elif options and _content(state, line):
-                options[next(reversed(options))] += " " + _content(state, line).strip()
-            else:
-                break
-            line += 1
-        token = state.push("block_start" if found[1] else "block_end", "", 0)
-        token.map, token.info, token.content = [start, line], found[1], (found[2] or "").strip()
-        token.meta, state.line, state.env["block"] = options, line, found[1]
+        kind, heading = found.groups("")
+        token = state.push("block_start" if kind else "block_end", "", 0)
+        token.meta, state.line = _options(state, start, end) if kind else ({}, start + 1)
+        token.map, token.info, token.content = [start, state.line], kind, heading.strip()
+        state.env["block"] = kind
     return True
+
+
+def _options(state: StateBlock, start: int, end: int) -> tuple[dict[str, str], int]:
+    """The indented `name: value` lines under the start of a block, and the line after them."""
+    options: dict[str, str] = {}
+    name, line = "", start + 1
+    while line < end and state.sCount[line] > state.sCount[start]:
+        text = _content(state, line)
+        if option := re.match(r"([a-z_]+):\s+(.*)", text):
+            name = option[1]
+            options[name] = option[2].strip()
+        elif name and text:
+            options[name] += f" {text.strip()}"
+        else:
+            break
+        line += 1
+    return options, line
 
 
 def _caption(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -80,8 +80,9 @@ def wait_for_number(state: State, tex: str, line: int, label: str) -> str:
 
     def finish() -> None:
         numbered, number, labels = _number(state, tex, line, label)
-        first = next(iter(labels), (number, ""))[0]
-        anchor = first and state.anchor(full_label("formula", state.as_typed(first) or "tag"))
+        anchor = ""
+        if first := labels[0][0] if labels else number:
+            anchor = state.anchor(full_label("formula", state.as_typed(first) or "tag"))
         for name, shown in labels:
             state.label(line, name, Label("formula", anchor, shown))
         document.formulas[index] = re.sub(_LABEL, "", numbered), True, line
@@ -92,11 +93,12 @@ def wait_for_number(state: State, tex: str, line: int, label: str) -> str:
 
 
 def _number(state: State, tex: str, line: int, label: str) -> _Numbered:
-    counts = bool(re.search(_NUMBERED, tex))
+    numbers_itself = bool(re.search(_NUMBERED, tex))
+    opts_out = bool(re.search(_NO_NUMBER, tex))
     tex = re.sub(r"\\(?:begin|end)\{(?:equation|displaymath|subequations)\*?\}", "", tex)
     rows = _Rows.read(tex)
     marked = [bool(re.search(f"{_LABEL}|{_TAG}", row)) for row in rows.rows]
-    if counts and not (rows.is_one_formula or label) and re.search(_NO_NUMBER, tex):
+    if numbers_itself and opts_out and not (rows.is_one_formula or label):
         marked = [bool(row.strip()) and not re.search(_NO_NUMBER, row) for row in rows.rows]
     if len(marked) > 1 and sum(marked) >= (2 if rows.is_one_formula else 1):
         return _number_rows(state, rows, marked, line, label)
@@ -107,7 +109,7 @@ def _number(state: State, tex: str, line: int, label: str) -> _Numbered:
         tex = rows.taggable()
     tex = re.sub(r"(\\(?:begin|end)\{(?:align|alignat|gather))\}", r"\1*}", tex)
     names = [name for name in [*_labels(state, tex, line), label] if name]
-    if not (names or _tags(tex) or (counts and not re.search(_NO_NUMBER, tex))):
+    if not (names or _tags(tex) or (numbers_itself and not opts_out)):
         return _Numbered(tex, "", [])
     number = _number_of(state, tex, line)
     labels = [(name, number) for name in names]
@@ -123,7 +125,8 @@ def _number_rows(state: State, rows: _Rows, marked: list[bool], line: int, label
         if marked[index]:
             number = _number_of(state, row, line)
             labels += [(name, number) for name in [*_labels(state, row, line), label] if name]
-            rows.rows[index] += "" if _tags(row) else rf"\tag{{{number}}}"
+            if not _tags(row):
+                rows.rows[index] += rf"\tag{{{number}}}"
             label = ""  # that of the whole display leads to its first number
     return _Numbered(rows.taggable(), "", labels)
 
@@ -131,8 +134,9 @@ def _number_rows(state: State, rows: _Rows, marked: list[bool], line: int, label
 def _number_of(state: State, tex: str, line: int) -> str:
     """As HTML with gaps: the author's tag, or else the next free number."""
     if not (tags := _tags(tex)):
-        while (number := state.number("formula")) in state.tags:
-            pass
+        number = state.number("formula")
+        while number in state.tags:
+            number = state.number("formula")
         return number
     if re.fullmatch(r"[\w.*, -]+", tags[0]):
         return tags[0]
@@ -156,10 +160,14 @@ def _labels(state: State, tex: str, line: int) -> list[str]:
 def _split(tex: str, separator: str) -> tuple[list[str], list[str]]:
     """The parts, and the separator after each: those in no braces and in no inner environment."""
     parts, separators, start, depth = [], [], 0, 0
-    for mark in re.finditer(rf"({separator})|(\\begin\b|\{{)|(\\end\b|\}})|\\.", tex):
-        depth += bool(mark[2]) - bool(mark[3])
-        if mark[1] and depth == 0:
+    marks = rf"(?P<separator>{separator})|(?P<opens>\\begin\b|\{{)|(?P<closes>\\end\b|\}})|\\."
+    for mark in re.finditer(marks, tex):
+        if mark["opens"]:
+            depth += 1
+        elif mark["closes"]:
+            depth -= 1
+        elif mark["separator"] and depth == 0:
             parts.append(tex[start : mark.start()])
-            separators.append(mark[1])
+            separators.append(mark[0])
             start = mark.end()
     return [*parts, tex[start:]], [*separators, ""]

@@ -2,48 +2,46 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from dataclasses import replace
 from html import escape
 from pathlib import PurePosixPath
 
 from generator.faults import Fault, Place, collecting, unknown
 from generator.markup import references
 from generator.markup.dialect import markdown
-from generator.markup.front import Front, Lines, read_front, without_front
+from generator.markup.expressions import read_expression
+from generator.markup.front_matter import (
+    FrontMatter,
+    Lines,
+    read_front_matter,
+    without_front_matter,
+)
 from generator.markup.headings import find_works_heading, take_title
-from generator.markup.inline import with_dashes
 from generator.markup.lift import lift
-from generator.markup.pieces import CLOSE, OPEN, Document, Formula
+from generator.markup.pieces import CLOSE, OPEN, Document
 from generator.markup.state import State
 from generator.markup.tree import read_tree
-from generator.markup.values import read_expression
+from generator.markup.typography import with_dashes
 from generator.markup.writer import Writer
 
 MAX_ECHOES = 5
 
 
-def parse(
-    file: str,
-    text: str,
-    quotes: str,
-    tied: list[str],
-    announce: Callable[[list[Formula]], object] = len,
-) -> Document:
-    """`announce` gets the formulas as soon as all are known, to typeset them meanwhile."""
+def parse(file: str, text: str, quotes: str, tied: list[str]) -> Document:
+    """`quotes` are the language's four marks, and `tied` its words that may not end a line."""
     state = State(file)
     document, text = state.document, re.sub(f"[{OPEN}{CLOSE}]", "", text)
-    front, lines = read_front(state, text)
+    front, lines = read_front_matter(state, text)
 
     title, _ = lift(state, front.title, lines.get("title", 1))
-    summary = "abstract" if front.abstract else "description"
-    lifted = [lift(state, getattr(front, summary), lines.get((summary, 0), 1))]
-    lifted += [lift(state, without_front(text), 1)]
+    abstract_line = lines.get(("abstract" if front.abstract else "description", 0), 1)
+    lifted_abstract = lift(state, front.abstract or front.description, abstract_line)
+    lifted_body = lift(state, without_front_matter(text), 1)
     for number_display in state.unnumbered:
         number_display()
-    if not references.is_in_maths(state):
-        announce(document.formulas)
 
-    abstract, body = (read_tree(state, markdown(quotes), *each) for each in lifted)
+    abstract = read_tree(state, markdown(quotes), *lifted_abstract)
+    body = read_tree(state, markdown(quotes), *lifted_body)
     writer = Writer(state, quotes, tied, body)
     heading = take_title(state, body, front.title)
     document.title = writer.title(heading) if heading else escape(with_dashes(title))
@@ -54,12 +52,12 @@ def parse(
         writer.warn_of_unused_notes(tree)
 
     references.resolve(state)
-    _add_front(state, front, lines)
+    _add_front_matter(state, front, lines)
     document.faults = _without_echoes(document.faults)
     return document
 
 
-def _add_front(state: State, front: Front, lines: Lines) -> None:
+def _add_front_matter(state: State, front: FrontMatter, lines: Lines) -> None:
     document = state.document
     document.date, document.authors, document.doi = front.date, front.authors, front.doi
     document.lead, document.draft, document.listed = front.lead, front.draft, front.listed
@@ -77,12 +75,13 @@ def _add_front(state: State, front: Front, lines: Lines) -> None:
 def _without_echoes(faults: list[Fault]) -> list[Fault]:
     """A habit that runs through a whole page must not bury the page's other warnings."""
     faults = list(dict.fromkeys(faults))
-    totals, seen, kept = Counter(fault.message for fault in faults), Counter[str](), []
+    totals = Counter(fault.message for fault in faults)
+    seen, kept = Counter[str](), []
     for fault in faults:
         seen[fault.message] += 1
         more = totals[fault.message] - MAX_ECHOES
         if not fault.warning or seen[fault.message] < MAX_ECHOES or more <= 0:
             kept.append(fault)
         elif seen[fault.message] == MAX_ECHOES:
-            kept.append(Fault(fault.place, f"{fault.message} (and on {more} more lines)", True))
+            kept.append(replace(fault, message=f"{fault.message} (and on {more} more lines)"))
     return kept

@@ -12,6 +12,7 @@ _PAIR = (
     r"|\n(?![ \t>]*(?:\n|#+[ ]|\|[ ]|///)))++)\$"
 )
 _TEX = r"\\[a-zA-Z{|]|[_^=]"
+_COMMAND = r"\\[a-zA-Z]"
 _WORD = r"(?<![\\\w])(?!(?:sin|cos|tan|log|exp|min|max|mod|det|dim|gcd)h?\b)[^\W\d_]{3,}+(?!\()"
 _DOUBT = (
     'cannot tell whether "{}" is maths, so it is shown as typed; '
@@ -21,17 +22,20 @@ _DOUBT = (
 
 def github_maths(at: Cursor) -> Step | None:
     """GitHub's $`x`$."""
-    found = at.match(r"\$`([^`\n]+)`\$")
-    return found and (found.end(), equations.inline(at.state, found[1], at.line))
+    if not (found := at.match(r"\$`([^`\n]+)`\$")):
+        return None
+    return found.end(), equations.inline(at.state, found[1], at.line)
 
 
 def inline_maths(at: Cursor) -> Step | None:
     """`$x$`. Otherwise only this dollar is passed over: the next one may open a formula."""
     if not (found := at.match(_PAIR)):
         return None
-    before, after = at.text[max(at.start - 2, 0) : at.start], at.text[found.end() : found.end() + 2]
+    before = at.text[max(at.start - 2, 0) : at.start]
+    after = at.text[found.end() : found.end() + 2]
     tex = at.unquoted(found[1])
-    match _judge(before, re.sub(r"(?<![\\\d])%.*\n", "\n", tex) if "%" in tex else tex, after):
+    uncommented = re.sub(r"(?<![\\\d])%.*\n", "\n", tex) if "%" in tex else tex
+    match _judge(before, uncommented, after):
         case "maths":
             return found.end(), equations.inline(at.state, tex, at.line)
         case "doubtful":
@@ -40,35 +44,55 @@ def inline_maths(at: Cursor) -> Step | None:
 
 
 def _judge(before: str, inner: str, after: str) -> Literal["maths", "text", "doubtful"]:
-    def has(pattern: str, text: str = inner) -> bool:
-        return compiled(pattern).search(text) is not None
-
-    is_tex = has(_TEX)
+    """`inner` stands between two dollars, with a little of what is `before` and `after` them."""
+    is_tex = _has(_TEX, inner)
     is_padded = inner[0].isspace() or (inner[-1].isspace() and inner[-2:] != "\\ ")
     if is_tex and not (is_padded or "\n" in inner or after[:1].isalnum()):
         return "maths"
 
     # Whether the second dollar looks like the start of something: "… and $10", "($x$)".
-    reopens = has(r"[\s(\[/,;:~*–—-]$") and has(r"^[\w\\{]|^\.\d", after)
-    if has(r"^[A-Z_]{3,}\b|^\{[A-Z_]{3,}\}") and reopens:  # $HOME/$USER
+    reopens = _has(r"[\s(\[/,;:~*–—-]$", inner) and _has(r"^[\w\\{]|^\.\d", after)
+    if reopens and _has(r"^[A-Z_]{3,}\b|^\{[A-Z_]{3,}\}", inner):  # $HOME/$USER
         return "text"
-    if has(r"^ ?[.-]?\d") and not has(r"\\[a-zA-Z]"):  # $5
-        is_sentence = has(rf"{_WORD}|\n[ \t]*[-*+] |\b[^\W\d]{{2}} [\dA-Z]") and not is_tex
-        if reopens or (is_sentence and has(r"(?s)^\S.*(?:\s|\s[\d.,]+|\b[A-Z]{2})$")):
-            return "text"  # … and $6, or 4$, in US$
-        if not is_tex and has(r"\D\s$") and has(r"^ ?\d", after) and has(r"[^\W\d]"):
-            return "text"  # $ 5 or $ 6
-    if not is_tex and has(r"^[)\]]|^[.,;:!?]\s|^[\s|,/]+$"):  # "Cost ($) and price ($)"
-        return "text"
-    follows_amount = has(r"\d\s?$", before) and has(r"^[\s,/–-]")  # 5$
-    if follows_amount and not is_tex and has(rf"{_WORD}|[^\s\d]\s+\d[\d.,]*\s?$|^[/–-]\d+$"):
+    if _opens_a_price(inner, after, reopens) or _ends_a_price(before, inner):
         return "text"
 
-    if has(r"\n[ \t]*(?:[-*+]|\d+[.)]) ") and has(_WORD) and not has(r"\\[a-zA-Z]"):
+    has_word, has_command = _has(_WORD, inner), _has(_COMMAND, inner)
+    if _has(r"\n[ \t]*(?:[-*+]|\d+[.)]) ", inner) and has_word and not has_command:
         return "doubtful"  # two items of a list
     if not is_padded:
-        return "doubtful" if after[:1].isdigit() and not is_tex and has(_WORD) else "maths"
-    if is_tex:
-        is_prose = has(rf"{_WORD}\s+{_WORD}", re.sub(r"\{[^{}]*\}", "", inner))
-        return "doubtful" if is_prose or (reopens and not has(r"\\[a-zA-Z]|^\s")) else "maths"
-    return "doubtful" if reopens or has(rf"{_WORD}|\b[^\W\d]{{2}}\s+\w|^\s*\|[^|]*$") else "maths"
+        is_doubtful = after[:1].isdigit() and has_word and not is_tex
+    elif is_tex:
+        is_prose = _has(rf"{_WORD}\s+{_WORD}", re.sub(r"\{[^{}]*\}", "", inner))
+        is_doubtful = is_prose or (reopens and not has_command and not inner[0].isspace())
+    else:
+        is_doubtful = reopens or has_word or _has(r"\b[^\W\d]{2}\s+\w|^\s*\|[^|]*$", inner)
+    return "doubtful" if is_doubtful else "maths"
+
+
+def _opens_a_price(inner: str, after: str, reopens: bool) -> bool:
+    """Whether the first dollar is that of "$5"."""
+    if not _has(r"^ ?[.-]?\d", inner) or _has(_COMMAND, inner):
+        return False
+    if reopens:  # $5 and $6
+        return True
+    if _has(_TEX, inner):
+        return False
+    is_sentence = _has(rf"{_WORD}|\n[ \t]*[-*+] |\b[^\W\d]{{2}} [\dA-Z]", inner)
+    if is_sentence and _has(r"(?s)^\S.*(?:\s|\s[\d.,]+|\b[A-Z]{2})$", inner):  # … or 4$, … in US$
+        return True
+    return _has(r"\D\s$", inner) and _has(r"[^\W\d]", inner) and _has(r"^ ?\d", after)  # $ 5 or $ 6
+
+
+def _ends_a_price(before: str, inner: str) -> bool:
+    """Whether the first dollar is that of "5$", or of "Cost ($)"."""
+    if _has(_TEX, inner):
+        return False
+    if _has(r"^[)\]]|^[.,;:!?]\s|^[\s|,/]+$", inner):
+        return True
+    follows_amount = _has(r"\d\s?$", before) and _has(r"^[\s,/–-]", inner)
+    return follows_amount and _has(rf"{_WORD}|[^\s\d]\s+\d[\d.,]*\s?$|^[/–-]\d+$", inner)
+
+
+def _has(pattern: str, text: str) -> bool:
+    return compiled(pattern).search(text) is not None

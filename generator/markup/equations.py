@@ -12,7 +12,9 @@ _DEFINES = (
     r"(?![a-zA-Z])"
 )
 _WORDS = r"(?=[^\\\n]*[^\W\d]{3} [^\W\d]{3})(?:[^\W_]|[ .,'’])+"
-_JEKYLL = "$$…$$ is a display, even inside a sentence; for maths in the line, write $…$"
+_DISPLAY_IN_SENTENCE = (
+    "$$…$$ is a display, even inside a sentence; for maths in the line, write $…$"
+)
 
 
 def parentheses(at: Cursor) -> Step | None:
@@ -26,7 +28,7 @@ def parentheses(at: Cursor) -> Step | None:
 def double_dollars(at: Cursor) -> Step:
     """`$$x$$`. In Jekyll that may be inline, and nobody displays a lone symbol in mid-sentence."""
     if at.match(r"(?:(?<=[\w,] )|(?<=\())\$\$[^$=<>\n]{1,12}\$\$(?:[,.)]? \w|[,.)])"):
-        at.state.warn(at.line, _JEKYLL)
+        at.state.warn(at.line, _DISPLAY_IN_SENTENCE)
     return _labelled(at, *at.enclosed("$$", "$$"))
 
 
@@ -66,7 +68,8 @@ def _labelled(at: Cursor, tex: str, end: int) -> Step:
 
 
 def inline(state: State, tex: str, line: int) -> str:
-    gap = state.formula(tex := _cleaned(state, tex, line), line)
+    tex = _cleaned(state, tex, line)
+    gap = state.formula(tex, line)
     return state.gap("") if _only_defines(tex) else gap
 
 
@@ -82,9 +85,8 @@ def display(state: State, tex: str, line: int, label: str = "") -> str:
 
 def _cleaned(state: State, tex: str, line: int) -> str:
     if "{{" in tex and re.search(r"\{\{\s*\(?(runs|analysis)\.", tex):
-        state.fault(
-            line, "a value does not work inside maths; end the formula first: $p =$ {{ … }}"
-        )
+        message = "a value does not work inside maths; end the formula first: $p =$ {{ … }}"
+        state.fault(line, message)
     if "%" not in tex:
         return tex
     tex = re.sub(r"(?<=\d)(\s?)%(?= *\Z)", r"\1\\%", tex)  # in $50%$ there is nothing to hide

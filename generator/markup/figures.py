@@ -7,7 +7,10 @@ from pathlib import PurePosixPath
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
+from markdown_it.token import Token
+
 from generator.markup.pieces import Figure, Label, Link
+from generator.markup.state import State
 from generator.media.library import FRAMES, VIDEOS
 
 if TYPE_CHECKING:
@@ -28,29 +31,27 @@ OPTIONS = {
 
 def figure(writer: "Writer", block: "Block") -> str:
     """One may be shown twice; a reference leads to the first."""
-    state, name = writer.state, block.name
-    parts = [t for t in block.tokens if t.type == "block_start" and t.info in ("figure", "widget")]
-    sort, group = "group" if parts else _sort(block), state.group
-    options = _options(writer, block, sort)
-    if (group and (parts or block.kind == "widget")) or (parts and block.kind == "widget"):
-        state.fault(block.line, "a group holds only figures, one level deep; close the last block")
-    elif len(parts) > len(ascii_lowercase):
-        state.fault(block.line, "a group has at most 26 parts; split it")
-    letter = ascii_lowercase[state.counts["part"] % 26] if group else ""
-    state.counts["part"] = state.counts["part"] + 1 if group else 0
+    state, group = writer.state, writer.state.group
+    parts = [token for token in block.tokens if _is_part(token)]
+    sort = "group" if parts else _sort(block)
+    options = _options(state, block, sort)
+    _check_nesting(state, block, parts)
+
+    is_file = sort not in ("function", "group")
+    name = PurePosixPath(block.name).stem if is_file else block.name
+    letter = _next_letter(state)
     number = group.number + letter if group else state.number("figure")
-    name = name if sort in ("function", "group") else PurePosixPath(name).stem
     anchor = state.anchor(f"fig:{'-'.join(name.split())}")
     state.document.labels.setdefault(f"fig:{name}", Label("figure", anchor, number))
     width = options.get("width", "")
     shown = Figure(
         block.line,
-        {"function": block.kind, "group": "group"}.get(sort, "image"),
-        name,
-        number,
-        anchor,
-        writer.blocks([token for token in block.tokens if not any(token is p for p in parts)]),
-        escape(block.options.get("alt", "")),
+        kind="image" if is_file else "group" if parts else block.kind,
+        name=name,
+        number=number,
+        anchor=anchor,
+        caption=writer.blocks([token for token in block.tokens if not _is_part(token)]),
+        alt=escape(block.options.get("alt", "")),
         letter=letter,
         width=f"{width}px" if width.isdigit() else width,
         columns=int(options.get("columns", group.columns if group else _columns(len(parts)))),
@@ -58,15 +59,41 @@ def figure(writer: "Writer", block: "Block") -> str:
     )
     if parts:
         state.group = shown
-        shown, state.group = replace(shown, content=writer.blocks(parts)), group
-    elif sort != "function":
-        attributes = " loop autoplay muted" if options.get("loop") == "true" else ""
-        if height := options.get("height"):
-            attributes += f' height="{height.removesuffix("px")}"'
-        alt = shown.alt or shown.caption or escape(name)
-        file = Link(block.line, block.name.replace("\\", "/"), "", alt, attributes, is_image=True)
-        shown = replace(shown, content=state.gap(replace(file, is_wide=width == "wide")))
+        shown = replace(shown, content=writer.blocks(parts))
+        state.group = group
+    elif is_file:
+        shown = replace(shown, content=state.gap(_file(block, shown, options)))
     return state.gap(shown)
+
+
+def _is_part(token: Token) -> bool:
+    return token.type == "block_start" and token.info in ("figure", "widget")
+
+
+def _check_nesting(state: State, block: "Block", parts: list[Token]) -> None:
+    is_widget = block.kind == "widget"
+    if (state.group and parts) or (is_widget and (state.group or parts)):
+        state.fault(block.line, "a group holds only figures, one level deep; close the last block")
+    elif len(parts) > len(ascii_lowercase):
+        state.fault(block.line, "a group has at most 26 parts; split it")
+
+
+def _next_letter(state: State) -> str:
+    """Empty outside a group."""
+    if not state.group:
+        state.counts["part"] = 0
+        return ""
+    state.counts["part"] += 1
+    return ascii_lowercase[(state.counts["part"] - 1) % len(ascii_lowercase)]
+
+
+def _file(block: "Block", shown: Figure, options: dict[str, str]) -> Link:
+    attributes = " loop autoplay muted" if options.get("loop") == "true" else ""
+    if height := options.get("height"):
+        attributes += f' height="{height.removesuffix("px")}"'
+    path = block.name.replace("\\", "/")
+    alt = shown.alt or shown.caption or escape(shown.name)
+    return Link(block.line, path, "", alt, attributes, is_image=True, is_wide=shown.width == "wide")
 
 
 def _sort(block: "Block") -> str:
@@ -76,16 +103,17 @@ def _sort(block: "Block") -> str:
     return "video" if suffix in VIDEOS else "frame" if suffix in FRAMES else "picture"
 
 
-def _options(writer: "Writer", block: "Block", sort: str) -> dict[str, str]:
+def _options(state: State, block: "Block", sort: str) -> dict[str, str]:
     options = {}
     for name in sorted(block.options.keys() & OPTIONS.keys()):
-        (pattern, values, sorts), value = OPTIONS[name], block.options[name]
+        pattern, values, sorts = OPTIONS[name]
+        value = block.options[name]
         if sort not in sorts:
             message = f'"{name}" is for a {" or ".join(sorted(sorts))}, and this is a {sort}'
-            writer.state.fault(block.line, message)
+            state.fault(block.line, message)
         elif not re.fullmatch(pattern, value):
-            typed = writer.state.as_typed(value)
-            writer.state.fault(block.line, f'cannot use "{typed}" as {name}; write {values}')
+            typed = state.as_typed(value)
+            state.fault(block.line, f'cannot use "{typed}" as {name}; write {values}')
         else:
             options[name] = value.lower()
     return options

@@ -54,6 +54,8 @@ _TEXT = {
     r"\\(?:sub)*section\*?\{": "write a heading as ## Title",
     r"\\[a-zA-Z]{3,}\{|\\(?:l?dots|qed|noindent|item|maketitle)\b": "TeX works only inside maths",
 }
+_ANY_TEXT = "(?m)" + "|".join(f"({pattern})" for pattern in _TEXT)
+_TEXT_ADVICE = list(_TEXT.values())  # by the group that matched
 _TAGS = {
     "d-cite|dt-cite": _CITE,
     "d-footnote|dt-fn": "write a note as [^1], with a line [^1]: …",
@@ -66,6 +68,7 @@ _TAGS = {
     "font": "colour text as [text]{.blue}",
     "dt?-.*": "write Markdown in its place",
 }
+_DIRECTIVE = r"\{(?![.#])=?([\w:-]+)[^{}]*\}|(mermaid|markmap)\b|ad-(\w+)"
 _FENCES = {
     "math": _DISPLAY,
     "figure|image": "write /// figure | file",
@@ -77,30 +80,27 @@ _FENCES = {
 
 def in_text(text: str, starts_line: bool, before_code: bool) -> Iterator[str]:
     """A role is a name and then a code span, so `before_code` says whether one follows."""
-    advice = list(_TEXT.values())
-    patterns = "|".join(f"({pattern})" for pattern in _TEXT)
     text = ("" if starts_line else " ") + text + ("`" if before_code else "")
-    for found in compiled(f"(?m){patterns}").finditer(text):
-        yield _shown(found[0], advice[(found.lastindex or 1) - 1])
+    for found in compiled(_ANY_TEXT).finditer(text):
+        yield _shown(found[0], _TEXT_ADVICE[(found.lastindex or 1) - 1])
 
 
 def in_tag(name: str, typed: str) -> Iterator[str]:
     """For a tag that stays text. A bare one, such as <bos>, is most likely meant as text."""
-    advice = next((text for names, text in _TAGS.items() if re.fullmatch(names, name)), "")
+    advice = _advice(_TAGS, name)
     if not typed.startswith("</") and (advice or "=" in typed):
         yield _shown(f"<{name}>", advice or "this tag is never closed, or is not one that passes")
 
 
 def in_fence(info: str) -> Iterator[str]:
     """MyST's directives and Quarto's cells."""
-    if found := re.match(
-        r"\{(?![.#])=?([\w:-]+)[^{}]*\}|(mermaid|markmap)\b|ad-(\w+)", info.strip()
-    ):
+    if found := re.match(_DIRECTIVE, info.strip()):
         name = found[found.lastindex or 1]
-        advice = next(
-            (text for names, text in _FENCES.items() if re.fullmatch(names, name)), _BLOCKS
-        )
-        yield f'"```{found[0]}" is shown as code; {advice}'
+        yield f'"```{found[0]}" is shown as code; {_advice(_FENCES, name) or _BLOCKS}'
+
+
+def _advice(table: dict[str, str], name: str) -> str:
+    return next((advice for names, advice in table.items() if re.fullmatch(names, name)), "")
 
 
 def _shown(typed: str, advice: str) -> str:

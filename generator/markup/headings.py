@@ -1,13 +1,14 @@
 """Headings: the title, levels, anchors, and the numbers of sections."""
 
 import re
+from collections import Counter
 
 from markdown_it.token import Token
 
-from generator.markup.kinds import spelt_out
+from generator.markup.kinds import normal_label
 from generator.markup.pieces import GAP, Citation, Expression
 from generator.markup.state import State
-from generator.markup.tree import Tree
+from generator.markup.tree import Heading, Tree
 
 _ATTRIBUTE = r"(?:#[\w:.-]+|-|\.[\w-]+)"
 _NAMED = rf"\s*(?:\{{:?\s*({_ATTRIBUTE}(?:\s+{_ATTRIBUTE})*)\s*\}}|\\label\{{([\w:.-]+)\}})$"
@@ -15,14 +16,15 @@ _NAMED = rf"\s*(?:\{{:?\s*({_ATTRIBUTE}(?:\s+{_ATTRIBUTE})*)\s*\}}|\\label\{{([\
 
 def take_title(state: State, tree: Tree, title: str) -> Token | None:
     """The title is the page's only `h1`. Without front matter, it is the first heading."""
-    for heading in [heading for heading in tree.headings if heading[0].meta["is_section"]][:1]:
-        opener, text, _ = heading
-        if not title or (opener.tag == "h1" and state.as_typed(text.content) == title):
-            tree.headings.remove(heading)
-            start = next(n for n, token in enumerate(tree.tokens) if token is opener)
-            del tree.tokens[start : start + 3]
-            return text
-    return None
+    if not (sections := tree.sections):
+        return None
+    opener, text, _ = first = sections[0]
+    if title and not (opener.tag == "h1" and state.as_typed(text.content) == title):
+        return None
+    tree.headings.remove(first)
+    start = next(n for n, token in enumerate(tree.tokens) if token is opener)
+    del tree.tokens[start : start + 3]
+    return text
 
 
 def find_works_heading(state: State, tree: Tree) -> None:
@@ -34,34 +36,40 @@ def find_works_heading(state: State, tree: Tree) -> None:
 
 def take_attributes(text: Token) -> None:
     """Moves a closing `{#name}`, `{-}` or `\\label{name}` out of a heading's text."""
-    for last in (text.children or [])[-1:]:
-        if last.type == "text" and (found := re.search(_NAMED, last.content)):
-            last.content = last.content[: found.start()]
-            words = found[1].split() if found[1] else [f"#{found[2]}"]
-            text.meta["id"] = next((word[1:] for word in words if word[0] == "#"), "")
-            text.meta["unnumbered"] = "-" in words or ".unnumbered" in words
+    if not text.children or (last := text.children[-1]).type != "text":
+        return
+    if found := re.search(_NAMED, last.content):
+        last.content = last.content[: found.start()]
+        words = found[1].split() if found[1] else [f"#{found[2]}"]
+        text.meta["id"] = next((word[1:] for word in words if word[0] == "#"), "")
+        text.meta["unnumbered"] = "-" in words or ".unnumbered" in words
 
 
 def arrange(tree: Tree) -> None:
     """Levels start at `h2`. Sections have numbers if one of them has a label, `{#sec:name}`."""
-    for _, text, _ in tree.headings:
-        take_attributes(text)
-    sections = [heading for heading in tree.headings if heading[0].meta["is_section"]]
-    top = min((int(opener.tag[1]) for opener, _, _ in sections or tree.headings), default=2)
-    for opener, _, closer in tree.headings:
-        opener.tag = closer.tag = f"h{max(min(int(opener.tag[1]) - top + 2, 6), 2)}"
-    if not any(spelt_out(text.meta.get("id", "")).startswith("sec:") for _, text, _ in sections):
-        return
-    # The numbered sections that we are in: each one's level, number, and count of subsections.
-    path = [("h1", "", [0])]
-    for opener, text, _ in sections:
-        while path[-1][0] >= opener.tag:
-            path.pop()
-        if not (text.meta.get("unnumbered") or text.meta.get("heads_works")):
-            _, above, count = path[-1]
-            count[0] += 1
-            text.meta["number"] = f"{above}.{count[0]}".lstrip(".")
-            path.append((opener.tag, text.meta["number"], [0]))
+    sections = tree.sections
+    top = min((heading.level for heading in sections or tree.headings), default=2)
+    for heading in tree.headings:
+        take_attributes(heading.text)
+        level = min(max(heading.level - top + 2, 2), 6)
+        heading.opener.tag = heading.closer.tag = f"h{level}"
+    names = (section.text.meta.get("id", "") for section in sections)
+    if any(normal_label(name).startswith("sec:") for name in names):
+        _number(sections)
+
+
+def _number(sections: list[Heading]) -> None:
+    enclosing = [(1, "")]  # the level and the number of each numbered section that we are in
+    subsections = Counter[str]()  # by the number of the section
+    for section in sections:
+        while enclosing[-1][0] >= section.level:
+            enclosing.pop()
+        meta = section.text.meta
+        if not (meta.get("unnumbered") or meta.get("heads_works")):
+            _, above = enclosing[-1]
+            subsections[above] += 1
+            meta["number"] = f"{above}.{subsections[above]}".lstrip(".")
+            enclosing.append((section.level, meta["number"]))
 
 
 def anchor(state: State, text: Token) -> str:

@@ -33,14 +33,16 @@ KINDS = {
     "warning": Kind("wrn", "wrn"),
 }
 _COUNTERS = {
-    p: kind.counter for kind in KINDS.values() for p in (kind.prefix, *kind.other_prefixes)
+    prefix: kind.counter
+    for kind in KINDS.values()
+    for prefix in (kind.prefix, *kind.other_prefixes)
 }
 # A label as it follows an @. Quarto has a hyphen where pandoc has a colon.
 PREFIX = f"(?i:{'|'.join(_COUNTERS)})[:-]"
 LABEL = rf"{PREFIX}\w(?:[\w-]*\w)?"
 
 
-def spelt_out(label: str) -> str:
+def normal_label(label: str) -> str:
     """`thm:a` for `lem-a`. A label with no prefix stays as it is."""
     prefix, *name = re.split("[:-]", label, maxsplit=1)
     counter = _COUNTERS.get(prefix.lower())
@@ -49,11 +51,11 @@ def spelt_out(label: str) -> str:
 
 def full_label(kind: str, name: str) -> str:
     """The label of a thing, whether or not its author began the name with the prefix."""
-    counter, label = KINDS[kind].counter, spelt_out(name)
+    counter, label = KINDS[kind].counter, normal_label(name)
     return label if label.startswith(f"{counter}:") else f"{counter}:{name}"
 
 
 def find_label(typed: str, labels: Mapping[str, Label]) -> str | None:
     """In LaTeX a label needs no prefix, so every kind is tried."""
-    tried = [spelt_out(typed), *(f"{kind.counter}:{typed}" for kind in KINDS.values())]
+    tried = [normal_label(typed), *(f"{kind.counter}:{typed}" for kind in KINDS.values())]
     return next((label for label in tried if label in labels), None)

@@ -22,7 +22,10 @@ from generator.markup.state import State
 MAX_FAULTS = 200
 
 _STARTS = re.compile("|".join(dict.fromkeys(re.escape(start) for start, _ in RULES)))
-_RULES_AT = {first[0]: [(s, rule) for s, rule in RULES if s[0] == first[0]] for first, _ in RULES}
+_RULES_AT = {  # by the first letter of their start
+    letter: [(start, rule) for start, rule in RULES if start[0] == letter]
+    for letter in {start[0] for start, _ in RULES}
+}
 
 BlockRule = Callable[[StateBlock, int, int, bool], bool]
 
@@ -43,15 +46,17 @@ class _Lifter:
     def __init__(self, state: State, text: str, line: int) -> None:
         self.at = Cursor(state, text, 0, line, 0)
         self.parts: list[str] = []  # the result, as far as `done`
-        self.done = self.position = self.faults = 0
+        self.done = 0
+        self.position = 0  # from where the next rule is tried
+        self.faults = 0
         self.joined: set[int] = set()  # lines that vanished into a gap
 
     def prose(self, start: int, limit: int) -> None:
         """Tries the rules between these offsets. What starts there may end beyond."""
         self.position, self.at.limit = max(start, self.position), limit
-        while self.faults < MAX_FAULTS and (
-            found := _STARTS.search(self.at.text, self.position, limit)
-        ):
+        while found := _STARTS.search(self.at.text, self.position, limit):
+            if self.faults >= MAX_FAULTS:
+                return
             self.move(found.start())
             self.take(self._first_rule() or (found.start() + 1, ""))
 
@@ -72,8 +77,9 @@ class _Lifter:
         return None
 
     def take(self, step: Step) -> None:
-        at, (self.position, gap) = self.at, step
+        self.position, gap = step
         if gap:
+            at = self.at
             typed = at.text[at.start : self.position]
             at.state.typed.setdefault(gap, typed)
             self.parts += at.text[self.done : at.start], gap
@@ -95,6 +101,8 @@ def _walker() -> MarkdownIt:
 
 
 def _followed(rule: BlockRule) -> BlockRule:
+    """Markdown's own rule, after which we lift from the lines that it took."""
+
     def followed(block: StateBlock, start: int, end: int, silent: bool) -> bool:
         if not (found := rule(block, start, end, silent)) or silent:
             return found

@@ -27,6 +27,14 @@ class Expression:
     is_claim: bool = False
 
 
+class Answer(NamedTuple):
+    """What an expression comes to."""
+
+    text: str = ""
+    problem: str = ""
+    forgiven: bool = False  # in a draft, where the problem is only a warning
+
+
 @dataclass(frozen=True)
 class Citation:
     line: int

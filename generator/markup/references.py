@@ -11,8 +11,9 @@ from generator.markup.state import State
 
 def reference(at: Cursor) -> Step | None:
     """`@fig:weights` or `@fig-weights`. `@Fig:weights` begins a sentence."""
-    found = at.match(rf"(?<![\w@/])@({LABEL})")
-    return found and (found.end(), _refer(at, found[1]))
+    if not (found := at.match(rf"(?<![\w@/])@({LABEL})")):
+        return None
+    return found.end(), _refer(at, found[1])
 
 
 def bracketed_references(at: Cursor) -> Step | None:
@@ -22,7 +23,8 @@ def bracketed_references(at: Cursor) -> Step | None:
         return None
     first, *others = re.findall(rf"@({LABEL})", found[3])
     word, bare = found[2] or "", bool(found[1])
-    gaps = [_refer(at, first, bare, word), *(_refer(at, x, bare or bool(word)) for x in others)]
+    gaps = [_refer(at, first, bare, word)]
+    gaps += [_refer(at, other, bare=bare or bool(word)) for other in others]
     return found.end(), at.state.gap(", ".join(gaps)) if others else gaps[0]
 
 
@@ -39,18 +41,12 @@ def tex_reference(at: Cursor) -> Step | None:
     ]
     if len(gaps) == 1:
         return found.end(), gaps[0]
-    return found.end(), at.state.gap(
-        f"{', '.join(gaps[:-1])} {at.state.gap(Term('and'))} {gaps[-1]}"
-    )
+    conjunction = at.state.gap(Term("and"))
+    return found.end(), at.state.gap(f"{', '.join(gaps[:-1])} {conjunction} {gaps[-1]}")
 
 
 def _refer(at: Cursor, label: str, bare: bool = False, word: str = "") -> str:
     return at.state.gap(Reference(at.line, label, label[0].isupper(), bare, word))
-
-
-def is_in_maths(state: State) -> bool:
-    """Whether a formula holds a reference, and so must wait for the page's numbers."""
-    return any("ref{" in tex for tex, _, _ in state.document.formulas)
 
 
 def resolve(state: State) -> None:

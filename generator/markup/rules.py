@@ -10,8 +10,13 @@ from generator.faults import BuildError, Place
 from generator.markup import citations, dollars, equations, references
 from generator.markup.cursor import Cursor, Rule, Step, compiled
 from generator.markup.dialect import TAG
+from generator.markup.expressions import read_expression
 from generator.markup.highlight import highlight
-from generator.markup.values import read_expression
+
+
+def _passed_over(found: re.Match[str] | None) -> Step | None:
+    """What was found stays as typed, and no other rule is tried inside it."""
+    return (found.end(), "") if found else None
 
 
 def comment(at: Cursor) -> Step:
@@ -42,7 +47,7 @@ def code_span(at: Cursor) -> Step | None:
     span = compiled(r"(`++)(?:((?:[^`\n]|\n(?![ \t>]*\|[ ])|(?!\1(?!`))`++)*+)\1)?")
     found = span.match(at.text, at.start, at.limit)
     if not (found and found[2] and re.search(r"\n|(?<!\\)\|", found[2])):
-        return found and (found.end(), "")
+        return _passed_over(found)
     code = re.sub(r"^ (.+) $", r"\1", re.sub(r"\n[ \t]*", " ", at.unquoted(found[2])))
     return found.end(), at.state.gap(f"<code>{escape(code)}</code>")
 
@@ -75,14 +80,12 @@ def file_with_spaces(at: Cursor) -> Step | None:
 
 def link_address(at: Cursor) -> Step | None:
     """Nothing is lifted out of `[text](address)`."""
-    found = at.match(r"\]\([^\s()]*\)")
-    return found and (found.end(), "")
+    return _passed_over(at.match(r"\]\([^\s()]*\)"))
 
 
 def bare_address(at: Cursor) -> Step | None:
-    """Nor out of `https://…`."""
-    found = at.match(r"https?://[^\s<>()\[\]|]+")
-    return found and (found.end(), "")
+    """Nothing is lifted out of `https://…`."""
+    return _passed_over(at.match(r"https?://[^\s<>()\[\]|]+"))
 
 
 def value(at: Cursor) -> Step | None:
@@ -101,8 +104,7 @@ def value(at: Cursor) -> Step | None:
 
 def escaped(at: Cursor) -> Step | None:
     r"""`\$` and `\@` are Markdown's to unescape."""
-    found = at.match(r"\\.")
-    return found and (found.end(), "")
+    return _passed_over(at.match(r"\\."))
 
 
 # How each syntax starts, and its rule. Of those that start at one place, the first to fit wins.

@@ -51,8 +51,10 @@ def _pair_inline(children: list[Token], opened: list[Token]) -> None:
     allowed = (nh3.ALLOWED_TAGS | BLOCK_TAGS) - _REFUSED
     stacks = [opened]
     for token in children:
-        if token.nesting:
-            stacks = [*stacks, []] if token.nesting > 0 else stacks[:-1]
+        if token.nesting > 0:
+            stacks.append([])
+        elif token.nesting < 0:
+            stacks.pop()
         elif token.type != "tag" or token.tag not in allowed:
             continue
         elif token.tag == "br":  # browsers read </br> as <br> too
@@ -69,12 +71,10 @@ def _pair_inline(children: list[Token], opened: list[Token]) -> None:
 
 
 def _close(closer: Token, opened: list[Token]) -> None:
-    if (
-        at := next((n for n in reversed(range(len(opened))) if opened[n].tag == closer.tag), None)
-    ) is None:
+    if not (matching := [n for n, token in enumerate(opened) if token.tag == closer.tag]):
         return
-    opener, *unclosed = opened[at:]
-    del opened[at:]
+    opener, *unclosed = opened[matching[-1] :]
+    del opened[matching[-1] :]
     for token in [opener, closer, *(t for t in unclosed if t.tag in _END_IS_OPTIONAL | _VOID)]:
         token.type = "html"
     if opener.tag == "p" and opener.meta.get("holds_blocks"):
@@ -85,6 +85,8 @@ def _close(closer: Token, opened: list[Token]) -> None:
 
 def attributes(tag: str, typed: str) -> dict[str, str]:
     """Those that nh3 lets through."""
+    if not typed:
+        return {}
     from html.parser import HTMLParser
 
     import nh3

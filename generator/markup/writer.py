@@ -9,11 +9,13 @@ from generator.markup.blocks import write_block
 from generator.markup.dialect import markdown
 from generator.markup.highlight import highlight
 from generator.markup.inline import Inline
-from generator.markup.kinds import spelt_out
+from generator.markup.kinds import normal_label
 from generator.markup.pieces import GAP, OPEN, Aside, Label
 from generator.markup.state import State
 from generator.markup.tags import pair_tags
 from generator.markup.tree import Tree
+
+_BOXES = {"[ ] ": "☐", "[x] ": "☑"}
 
 
 class Writer:
@@ -55,19 +57,14 @@ class Writer:
     def _token(self, tokens: list[Token], index: int) -> str:
         token = tokens[index]
         match token.type:
-            case "paragraph_open":
-                if OPEN in (text := tokens[index + 1].content)[:1] and self._is_no_paragraph(text):
-                    token.hidden = tokens[index + 2].hidden = True
+            case "paragraph_open" if self._is_no_paragraph(tokens[index + 1].content):
+                token.hidden = tokens[index + 2].hidden = True
             case "inline":
-                html = self.inline.render(
-                    token.children or [], (token.map or [0])[0], self.tree.origins
-                )
-                before = tokens[index - 1]
-                return (
-                    self._heading(before.tag, token, html)
-                    if before.type == "heading_open"
-                    else html
-                )
+                row = token.map[0] if token.map else 0
+                html = self.inline.render(token.children or [], row, self.tree.origins)
+                if (before := tokens[index - 1]).type == "heading_open":
+                    return self._heading(before.tag, token, html)
+                return html
             case "list_item_open" if index + 2 < len(tokens):
                 _tick(tokens[index + 2])
             case "heading_open" | "heading_close":
@@ -75,31 +72,35 @@ class Writer:
             case "block_start":
                 return write_block(self, token)
             case "fence" | "code_block":
-                for message in habits.in_fence(token.info):
-                    self.state.warn(self.tree.line(token), message)
-                if token.meta.get("is_indented_html"):
-                    message = "indented HTML after a blank line is shown as code; remove either"
-                    self.state.warn(self.tree.line(token), message)
-                language = re.findall(r"[\w+#-]+", token.info)
-                return highlight(self.state.as_typed(token.content), "".join(language[:1]))
+                return self._code(token)
             case "table_open":
                 return '<div class="scroll"><table>'
             case "table_close":
                 return "</table></div>\n"
         return self.parser.renderer.renderToken(tokens, index, self.parser.options, {})  # type: ignore[attr-defined]
 
+    def _code(self, token: Token) -> str:
+        line = self.tree.line(token)
+        for message in habits.in_fence(token.info):
+            self.state.warn(line, message)
+        if token.meta.get("is_indented_html"):
+            message = "indented HTML after a blank line is shown as code; remove either"
+            self.state.warn(line, message)
+        language = re.search(r"[\w+#-]+", token.info)
+        return highlight(self.state.as_typed(token.content), language[0] if language else "")
+
     def _is_no_paragraph(self, text: str) -> bool:
         """It holds nothing but comments, definitions of macros, and `<pre>`."""
+        if not text.startswith(OPEN) or GAP.sub("", text).strip():
+            return False
         pieces = map(self.state.document.piece, GAP.findall(text))
-        return not GAP.sub("", text).strip() and all(
-            isinstance(piece, str) and piece[:4] in ("", "<pre") for piece in pieces
-        )
+        return all(isinstance(piece, str) and piece[:4] in ("", "<pre") for piece in pieces)
 
     def _heading(self, tag: str, text: Token, html: str) -> str:
         anchor, number = headings.anchor(self.state, text), text.meta.get("number", "")
         if name := text.meta.get("id"):
             label = Label("section", anchor, number, "" if number else html)
-            if spelt_out(name).startswith("sec:") or anchor == name:
+            if normal_label(name).startswith("sec:") or anchor == name:
                 self.state.label(self.tree.line(text), name, label)
         html = f'<span class="section-number">{number}</span> {html}' if number else html
         self.state.document.headings.append((int(tag[1]), anchor, html))
@@ -122,7 +123,8 @@ class Writer:
             self.state.counts["note"] += 1
             note.meta["number"] = self.state.counts["note"]
             self.waiting.append((tree, note))
-        link = '<a href="#note:{0}" role="doc-noteref">{0}</a>'.format(note.meta["number"])
+        number = note.meta["number"]
+        link = f'<a href="#note:{number}" role="doc-noteref">{number}</a>'
         return self.state.gap(Aside(f'<sup class="note-mark">{link}</sup>'))
 
     def _waiting_notes(self) -> str:
@@ -133,8 +135,9 @@ class Writer:
                 content = f"<p>{self.phrase(note.content, note.meta['line'])}</p>\n"
             else:
                 content = self.blocks(note.children)
-            opening = '<div class="note" role="note" id="note:{0}"><sup>{0}</sup>'
-            html += f"{opening.format(note.meta['number'])}{content}</div>\n"
+            number = note.meta["number"]
+            html += f'<div class="note" role="note" id="note:{number}"><sup>{number}</sup>'
+            html += f"{content}</div>\n"
         self.tree = here
         return self.state.gap(Aside(html))
 
@@ -147,8 +150,7 @@ class Writer:
 
 def _tick(item: Token) -> None:
     """GitHub's list of tasks."""
-    for text in (item.children or [])[:1]:
-        if text.type == "text" and (
-            box := {"[ ] ": "☐", "[x] ": "☑"}.get(text.content[:4].lower())
-        ):
-            text.content = box + text.content[3:]
+    if not item.children or (text := item.children[0]).type != "text":
+        return
+    if box := _BOXES.get(text.content[:4].lower()):
+        text.content = box + text.content[3:]

@@ -98,7 +98,7 @@ class Library:
 
     def _frame(self, path: Path) -> Medium:
         def addresses() -> list[str]:
-            from generator.media.frames import loading_tags
+            from generator.media.iframes import loading_tags
 
             return [a for tag in loading_tags(_text(path)) for a in tag.addresses.values()]
 
@@ -108,7 +108,7 @@ class Library:
 
         def make() -> Made:
             from generator.media.formats import clean_embedded
-            from generator.media.frames import with_addresses
+            from generator.media.iframes import with_addresses
 
             inside = {
                 address: f"data:{media_type(part.suffix)};charset=utf-8;base64,"

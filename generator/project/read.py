@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -155,8 +154,7 @@ class _Reader:
             self.typesetter.wake()
             from generator.markup.document import parse
 
-            announce = partial(self.typesetter.begin, cache=self.cache)
-            document = parse(file, text, *typography, announce)
+            document = parse(file, text, *typography)
             document.faults.extend(self.typesetter.check(file, document.formulas, self.cache))
             return document
 

@@ -4,35 +4,41 @@ import re
 from functools import partial
 
 from generator.markup.pieces import CLOSE, OPEN
-from generator.publish import bibtex
+from generator.publish import self_citation
 from generator.publish.edition import Edition
 from generator.publish.fill import Filler
-from generator.publish.frame import Frame
 from generator.publish.listings import Card
 from generator.publish.manifest import Output
-from generator.publish.page import Prepared
+from generator.publish.prepared import Prepared
+from generator.publish.renderer import Renderer
 
 # Gaps for a single file's styles and scripts, which are too large to pass through a template.
 _STYLE, _SCRIPTS = f"{OPEN}style{CLOSE}", f"{OPEN}scripts{CLOSE}"
 
 
-def article_files(frame: Frame, prepared: Prepared, card: Card) -> list[Output]:
+def article_files(renderer: Renderer, prepared: Prepared, card: Card) -> list[Output]:
     single = f"offline/{prepared.page.slug}.{card.language}.html"
-    write = partial(_write, frame, prepared, card, single)
-    offline = Edition(frame.public.root, single=True)
+    write = partial(_write, renderer, prepared, card, single)
+    offline = Edition(renderer.public.root, single=True)
     return [
         *prepared.files(),
-        *([frame.assets.live, frame.assets.charts, frame.assets.tex] if prepared.python else []),
+        *(
+            [renderer.assets.live, renderer.assets.charts, renderer.assets.tex]
+            if prepared.python
+            else []
+        ),
         Output(f"site/{card.address}", prepared.key, partial(write, Edition("../../"))),
         Output(single, prepared.key, partial(write, offline), copies=(f"site/{single}",)),
     ]
 
 
-def _write(frame: Frame, prepared: Prepared, card: Card, single: str, edition: Edition) -> bytes:
-    document, assets = prepared.document, frame.assets
-    fill = Filler(prepared, edition, frame.templates)
-    url = frame.public.link(card.address.removesuffix("index.html"))
-    html = frame.render(
+def _write(
+    renderer: Renderer, prepared: Prepared, card: Card, single: str, edition: Edition
+) -> bytes:
+    document, assets = prepared.document, renderer.assets
+    fill = Filler(prepared, edition, renderer.templates)
+    url = renderer.public.link(card.address.removesuffix("index.html"))
+    html = renderer.render(
         "article.html",
         card.language,
         edition,
@@ -45,7 +51,7 @@ def _write(frame: Frame, prepared: Prepared, card: Card, single: str, edition: E
         abstract=fill.html(document.abstract),
         description=card.description,
         url=url,
-        bibtex=bibtex.entry(fill, url) if document.authors or document.doi else "",
+        bibtex=self_citation.entry(fill, url) if document.authors or document.doi else "",
         lead=card.lead,
         contents=[(level, anchor, fill.unlinked(h)) for level, anchor, h in document.headings],
         body=fill.html(document.body),

@@ -26,8 +26,8 @@ from generator.markup.pieces import (
     Term,
 )
 from generator.publish.edition import Edition
-from generator.publish.media import Attached, Embedder
-from generator.publish.page import Prepared, address
+from generator.publish.embedding import Attached, Embedder
+from generator.publish.prepared import Prepared, address
 from generator.publish.templates import Templates
 
 _PIECE = re.compile(f"{OPEN}(\\d+){CLOSE}")

@@ -10,9 +10,9 @@ from generator.cache import digest
 from generator.markup.pieces import Author
 from generator.publish.edition import Edition
 from generator.publish.fill import Filler
-from generator.publish.frame import Frame
 from generator.publish.manifest import Output
-from generator.publish.page import Prepared, address
+from generator.publish.prepared import Prepared, address
+from generator.publish.renderer import Renderer
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class Card:
     draft: bool
 
 
-def card(frame: Frame, prepared: Prepared) -> Card:
+def card(renderer: Renderer, prepared: Prepared) -> Card:
     page, document = prepared.page, prepared.document
-    fill = Filler(prepared, Edition(""), frame.templates)
+    fill = Filler(prepared, Edition(""), renderer.templates)
     lead: dict[str, Any] | None = None
     figures = [f for f in document.figures if f.kind == "figure" and document.lead in ("", f.name)]
     for figure in figures[:1]:
@@ -61,13 +61,18 @@ def card(frame: Frame, prepared: Prepared) -> Card:
     )
 
 
-def listings(frame: Frame, articles: list[dict[str, Card]]) -> list[Output]:
+def listings(renderer: Renderer, articles: list[dict[str, Card]]) -> list[Output]:
     """Each article is its cards, by language."""
-    key = digest(frame.theme.key, frame.site, frame.draft, articles)
-    writers = {path: partial(_front, frame, articles, code) for code, path in frame.fronts.items()}
-    writers |= {path: partial(_feed, frame, articles, code) for code, path in frame.feeds.items()}
-    if frame.site.base_url:
-        writers["sitemap.xml"] = partial(_sitemap, frame, articles)
+    key = digest(renderer.theme.key, renderer.site, renderer.draft, articles)
+    writers = {
+        path: partial(_front, renderer, articles, code)
+        for code, path in renderer.front_pages.items()
+    }
+    writers |= {
+        path: partial(_feed, renderer, articles, code) for code, path in renderer.feeds.items()
+    }
+    if renderer.site.base_url:
+        writers["sitemap.xml"] = partial(_sitemap, renderer, articles)
     return [Output(f"site/{path}", key, write) for path, write in writers.items()]
 
 
@@ -75,27 +80,27 @@ def _day(card: Card) -> datetime.date:
     return card.date or datetime.date.min
 
 
-def _front(frame: Frame, articles: list[dict[str, Card]], language: str) -> bytes:
+def _front(renderer: Renderer, articles: list[dict[str, Card]], language: str) -> bytes:
     entries = [(cards.get(language) or next(iter(cards.values())), cards) for cards in articles]
     entries = [(shown, cards) for shown, cards in entries if shown.listed]
     entries.sort(key=lambda entry: _day(entry[0]), reverse=True)
-    path = frame.fronts[language]
+    path = renderer.front_pages[language]
     edition = Edition("../" * path.count("/"))
-    context = {"address": path, "translations": frame.fronts, "entries": entries}
-    return frame.render("index.html", language, edition, **context).encode()
+    context = {"address": path, "translations": renderer.front_pages, "entries": entries}
+    return renderer.render("index.html", language, edition, **context).encode()
 
 
-def _feed(frame: Frame, articles: list[dict[str, Card]], language: str) -> bytes:
+def _feed(renderer: Renderer, articles: list[dict[str, Card]], language: str) -> bytes:
     """Atom wants dates, and today's would change with every build: the undated get the first."""
     own = [cards[language] for cards in articles if language in cards]
     entries = sorted((c for c in own if c.listed and not c.draft), key=_day, reverse=True)
     days = [entry.date for entry in entries if entry.date] or [datetime.date(1970, 1, 1)]
     context = {"entries": entries, "first_day": days[-1], "last_day": days[0]}
-    xml = frame.render("feed.xml", language, frame.public, **context)
+    xml = renderer.render("feed.xml", language, renderer.public, **context)
     return re.sub(r"[\x00-\x08\x0b-\x1f]", "", xml).encode()
 
 
-def _sitemap(frame: Frame, articles: list[dict[str, Card]]) -> bytes:
+def _sitemap(renderer: Renderer, articles: list[dict[str, Card]]) -> bytes:
     pages = ({code: c.address for code, c in cards.items() if not c.draft} for cards in articles)
-    groups = [frame.fronts, *pages]
-    return frame.templates.render("sitemap.xml", groups=groups, public=frame.public).encode()
+    groups = [renderer.front_pages, *pages]
+    return renderer.templates.render("sitemap.xml", groups=groups, public=renderer.public).encode()

@@ -10,10 +10,10 @@ from generator.installation import fingerprint
 from generator.planning import ProjectPlan
 from generator.publish.article import article_files
 from generator.publish.exports import Exports
-from generator.publish.frame import Frame
 from generator.publish.listings import Card, card, listings
 from generator.publish.manifest import FRONT, THEME, Output
-from generator.publish.page import Prepared
+from generator.publish.prepared import Prepared
+from generator.publish.renderer import Renderer
 
 _CARDS = "cards"
 
@@ -23,16 +23,16 @@ def render(
 ) -> tuple[dict[str, list[Output] | None], list[Fault]]:
     """The files of each article, or None where they stay as they are; and the warnings."""
     project, cache = planned.project, planned.ledger.store.cache
-    frame = Frame(project, draft)
+    renderer = Renderer(project, draft)
     faults: list[Fault] = []
     outputs: dict[str, list[Output] | None] = dict.fromkeys(
         [*project.articles, *project.unread, FRONT]
     )
-    outputs[THEME] = frame.assets.shared()
+    outputs[THEME] = renderer.assets.shared()
     cards: dict[str, dict[str, Card]] = {}
 
     def check(prepared: Prepared) -> tuple[list[Fault], Card]:
-        return prepared.faults(), card(frame, prepared)
+        return prepared.faults(), card(renderer, prepared)
 
     for slug in ready:
         exports = Exports(slug, planned.plans[slug], planned.ledger, draft)
@@ -43,7 +43,7 @@ def render(
             key = ("checked", page.file, prepared.key)
             own, own_cards[language] = cache.memo(key, partial(check, prepared))
             faults += own
-            files += article_files(frame, prepared, own_cards[language])
+            files += article_files(renderer, prepared, own_cards[language])
         outputs[slug], cards[slug] = files, own_cards
     warnings = raise_unless_warnings(faults)
 
@@ -52,7 +52,7 @@ def render(
     left = sorted(set(left).intersection(published())) if left else []
     if all(slug in earlier for slug in left):  # or else the front pages stay as they are too
         cards = dict(sorted((cards | {slug: earlier[slug] for slug in left}).items()))
-        outputs[FRONT] = listings(frame, [*cards.values()])
+        outputs[FRONT] = listings(renderer, [*cards.values()])
     if (cards := earlier | cards) != earlier:
         cache.put(_CARDS, pickle.dumps((fingerprint(), pickle.dumps(cards))))
     return outputs, warnings

@@ -15,7 +15,7 @@ from generator.publish.exports import Exports
 _MATHS = re.compile(r"(?<!\\)\$(?!\s)((?:[^$\\]|\\.)+)(?<!\s)\$(?!\d)")
 
 
-class Computed:
+class ComputedTable:
     def __init__(self, name: str, language: str, exports: Exports, typesetter: Typesetter) -> None:
         self.language, self.exports, self.typesetter = language, exports, typesetter
         self.job = exports.plan.tables[name]

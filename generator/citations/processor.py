@@ -9,8 +9,8 @@ from generator.cache import Cache
 from generator.citations import pandoc
 from generator.citations.bibtex import Entry
 from generator.citations.entries import written
-from generator.citations.inlines import Writer
 from generator.citations.model import Cited, Cites, References, Shown
+from generator.citations.rendering import Writer
 from generator.citations.style import Style, built_in
 from generator.faults import BuildError, error
 

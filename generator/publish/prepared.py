@@ -9,13 +9,12 @@ from generator.cache import digest
 from generator.faults import Fault, Place
 from generator.markup.maths import Typesetter
 from generator.markup.pieces import Expression, Link, Table
-from generator.markup.values import evaluate
 from generator.project.attachments import medium, references
 from generator.project.model import Page, Project
+from generator.publish.computed_table import ComputedTable
+from generator.publish.embedding import Attached, attached
 from generator.publish.exports import Exports, Picture
 from generator.publish.manifest import Output
-from generator.publish.media import Attached, attached
-from generator.publish.tables import Computed
 
 
 def address(page: Page) -> str:
@@ -58,7 +57,7 @@ class Prepared:
             if f.kind == "widget"
         }
         self.tables = {
-            table.name: Computed(table.name, page.language, exports, typesetter)
+            table.name: ComputedTable(table.name, page.language, exports, typesetter)
             for table in self.document.all(Table)
             if not table.content
         }
@@ -103,6 +102,8 @@ class Prepared:
     def _evaluated(self) -> tuple[dict[str, str], list[Fault]]:
         if not (expressions := self.document.all(Expression)):
             return {}, []
+        from generator.markup.values import evaluate
+
         names = {"runs": [*self.article.runs], "analysis": [*self.article.functions("analysis")]}
         scope = {key: _Results(self.exports, tuple(known)) for key, known in names.items()}
         asked = list(dict.fromkeys((e.text, e.is_claim) for e in expressions))
