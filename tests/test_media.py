@@ -13,8 +13,7 @@ from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 from pypdf import PdfReader
 
 from generator.faults import BuildError
-from generator.media import photos
-from generator.media.containers import video_size
+from generator.media import matroska, mp4, photos
 from generator.media.formats import clean
 from tests.driving import snapshot
 
@@ -111,12 +110,16 @@ WEBM += bytes.fromhex("1654ae6b8a ae88 e086 b081a0 ba815a 1f43b67586") + b"frame
 WEBM += bytes.fromhex("1254c36786") + SECRET
 
 
-@pytest.mark.parametrize(("data", "size"), [(MP4, (90, 160)), (WEBM, (160, 90))])
-def test_a_video_loses_its_notes_and_its_frames_stay_in_place(data, size):
+@pytest.mark.parametrize(
+    ("kind", "data", "size"),
+    [(mp4, MP4, (90, 160)), (matroska, WEBM, (160, 90))],
+    ids=["mp4", "webm"],
+)
+def test_a_video_loses_its_notes_and_its_frames_stay_in_place(kind, data, size):
     cleaned = clean(data)
     assert SECRET not in cleaned
     assert (cleaned.index(b"frames"), len(cleaned)) == (data.index(b"frames"), len(data))
-    assert video_size(cleaned) == size
+    assert kind.video_size(cleaned) == size
 
 
 def test_a_large_photo_is_scaled_once_and_a_linked_one_is_whole(build, tmp_path, monkeypatch):

@@ -65,13 +65,11 @@ function declareOperator(context) {
 }
 
 function declareDelimiters(context) {
-  const [name, left, right] = [
-    nameOf(context),
-    argument(context),
-    argument(context),
-  ];
+  const name = nameOf(context),
+    left = argument(context),
+    right = argument(context);
   context.macros.set(name, (caller) => {
-    const [grows, size] = [skip(caller, "*"), optional(caller) ?? ""];
+    const grows = skip(caller, "*"), size = optional(caller) ?? "";
     const [before, after] = grows ? ["\\left", "\\right"] : [size, size];
     return `${before}${left}{${argument(caller)}}${after}${right}`;
   }, true);

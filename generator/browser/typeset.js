@@ -13,12 +13,19 @@ const DEFINED =
   /\\(?:(?:re)?newcommand|providecommand|Declare\w+|[gex]?def|let)\*?\s*\{?\s*(\\\w+)/g;
 // The longest run of symbols that is kept on one line. It must fit a phone.
 const MAX_UNBROKEN = 26;
+// How many formulas are remembered, and the longest.
+const MAX_KEPT = 500, MAX_KEPT_LENGTH = 16;
 
 function trust({ command }) {
   throw new Error(`${command} is not allowed in a formula`);
 }
 
-const firstSymbol = (node) => node.children?.length ? firstSymbol(node.children[0]) : node.text;
+const firstSymbol = (node) =>
+  node.children?.length ? firstSymbol(node.children[0]) : node.text;
+const isClosing = (atom) =>
+  atom.hasClass("mclose") && firstSymbol(atom) !== "!";
+const isBar = (atom) =>
+  atom.hasClass("mord") && ["∣", "∥"].includes(firstSymbol(atom));
 
 // KaTeX lets a line break after any relation or operation. Join the parts that brackets span.
 function keepBracketsWhole(html) {
@@ -31,11 +38,8 @@ function keepBracketsWhole(html) {
       [last, part].every((p) => p.hasClass("katex-base"));
     for (const atom of part.children) {
       if (atom.hasClass("mopen")) depth++;
-      else if (atom.hasClass("mclose")) {
-        depth -= depth > 0 && firstSymbol(atom) !== "!";
-      } else if (
-        atom.hasClass("mord") && ["∣", "∥"].includes(firstSymbol(atom))
-      ) inBars = !inBars;
+      else if (isClosing(atom)) depth = Math.max(depth - 1, 0);
+      else if (isBar(atom)) inBars = !inBars;
     }
     if (joins && length(last) + length(part) <= MAX_UNBROKEN) {
       last.children.push(...part.children);
@@ -54,49 +58,84 @@ function length(node) {
   return node.hasClass("msupsub") || node.hasClass("mfrac") ? inner / 2 : inner;
 }
 
-// `scope` has the macros so far, and the names that refused formulas should have defined.
-function typeset(tex, displayMode, { macros, missing }) {
+// What a formula is typeset in. `missing` are the names that refused formulas should have defined,
+// and `known` is the HTML that these macros have given, since most symbols recur.
+function newScope({ macros, missing = [], known = new Map() }) {
+  return { macros: { ...macros }, missing: new Set(missing), known };
+}
+
+function render(tex, displayMode, macros) {
   // Only a definition may outlive its formula: a colour must not.
   const globalGroup = /\\(def|let)\b/.test(tex);
+  const options = { displayMode, macros, globalGroup, trust, strict: false };
+  const tree = katex.__renderToDomTree(tex, options);
+  if (!displayMode) keepBracketsWhole(tree.children[1]);
+  return markup(tree);
+}
+
+// Empty where the fault only follows from one that has been reported.
+function refusal(tex, error, missing) {
+  const reason = error.rawMessage ?? error.message;
+  const name = reason.match(/^Undefined control sequence: (.*)/)?.[1];
+  const isReported = missing.has(name);
+  for (const [, defined] of tex.matchAll(DEFINED)) missing.add(defined);
+  if (name) missing.add(name);
+  return isReported ? "" : `!${error.position ?? 0} ${reason}`;
+}
+
+function typeset(tex, displayMode, scope) {
+  const { macros, known } = scope;
+  const isWorthKeeping = !displayMode && tex.length <= MAX_KEPT_LENGTH;
+  if (isWorthKeeping && known.has(tex)) return known.get(tex);
+  const before = Object.values(macros);
   try {
-    const options = { displayMode, macros, globalGroup, trust, strict: false };
-    const tree = katex.__renderToDomTree(tex, options);
-    if (!displayMode) keepBracketsWhole(tree.children[1]);
-    return markup(tree);
+    const html = render(tex, displayMode, macros);
+    if (known.size >= MAX_KEPT) known.clear();
+    if (isWorthKeeping && !hasChanged(macros, before)) known.set(tex, html);
+    return html;
   } catch (error) {
-    const reason = error.rawMessage ?? error.message;
-    const name = reason.match(/^Undefined control sequence: (.*)/)?.[1];
-    const isKnown = missing.has(name);
-    for (const [, defined] of tex.matchAll(DEFINED)) missing.add(defined);
-    if (name) missing.add(name);
-    return isKnown ? "" : `!${error.position ?? 0} ${reason}`;
+    return refusal(tex, error, scope.missing);
+  } finally {
+    if (hasChanged(macros, before)) scope.known = new Map();
   }
 }
 
+function hasChanged(macros, before) {
+  const now = Object.values(macros);
+  return now.length !== before.length ||
+    now.some((macro, n) => macro !== before[n]);
+}
+
 const encoder = new TextEncoder();
-let site = {}, answer = new Uint8Array(1 << 20);
+let buffer = new Uint8Array(1 << 20);
+
+// Each formula is encoded at once, so that its many small strings die young.
+function answer(formulas, scope) {
+  let size = 0;
+  for (const [tex, displayMode] of formulas) {
+    const html = `${typeset(tex, displayMode, scope)}\0`;
+    if (size + 3 * html.length > buffer.length) {
+      const larger = new Uint8Array(2 * size + 3 * html.length);
+      larger.set(buffer.subarray(0, size));
+      buffer = larger;
+    }
+    size += encoder.encodeInto(html, buffer.subarray(size)).written;
+  }
+  return buffer.subarray(0, Math.max(size - 1, 0));
+}
+
+let sitePreamble, site;
 for await (const line of lines()) {
   if (/\\(ce|pu)\b/.test(line)) {
     await import("./node_modules/katex/dist/contrib/mhchem.mjs");
   }
   const [preamble, formulas] = JSON.parse(line);
-  if (site.preamble !== preamble) {
-    site = { preamble, macros: { ...LATEX }, missing: new Set() };
+  if (preamble !== sitePreamble) {
+    sitePreamble = preamble;
+    site = newScope({ macros: LATEX });
     typeset(preamble, false, site);
   }
-  const scope = { macros: { ...site.macros }, missing: new Set(site.missing) };
-  // Each is encoded at once, so that its many small strings die young.
-  let size = 0;
-  for (const [tex, displayMode] of formulas) {
-    const html = `${typeset(tex, displayMode, scope)}\0`;
-    if (size + 3 * html.length > answer.length) {
-      const larger = new Uint8Array(2 * size + 3 * html.length);
-      larger.set(answer.subarray(0, size));
-      answer = larger;
-    }
-    size += encoder.encodeInto(html, answer.subarray(size)).written;
-  }
-  size = Math.max(size - 1, 0);
-  write(`${size}\n`);
-  write(answer.subarray(0, size));
+  const bytes = answer(formulas, newScope(site));
+  write(`${bytes.length}\n`);
+  write(bytes);
 }

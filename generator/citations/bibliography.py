@@ -1,15 +1,14 @@
 """`references.bib`. Nothing is read, or even imported, until a page's citations change."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from generator.cache import Cache, digest
-from generator.citations.model import Cites, Missing, References
+from generator.citations.model import Cites, Missing, PageCitations
 from generator.citations.style import OURS, Style, built_in, read_style, style_file
-from generator.faults import Place, error, unknown
+from generator.faults import Place, error, nearest, unknown
 from generator.files import composed
 from generator.hashes import Hashes
 from generator.installation import fingerprint
@@ -27,20 +26,20 @@ class Bibliography:
         self.root, self.path, self.cache, self.hashes = root, root / FILE, cache, hashes
         self.style = style
 
-    def references(
+    def format(
         self,
         citations: list[Cites],
         language: str,
         strings: dict[str, Any],
         macros: str,
         typeset: Callable[[str], str],
-    ) -> References:
+    ) -> PageCitations:
         """Of one page. `typeset` gives a formula's HTML with `macros`, or raises `ValueError`."""
         if not citations:
-            return References()
+            return PageCitations()
         asked = list(dict.fromkeys(citations))
-        key = ("references", self._key, asked, language, strings, macros)
-        return self.cache.memo(key, lambda: self._references(asked, language, strings, typeset))
+        key = ("citations", self._key, asked, language, strings, macros)
+        return self.cache.memo(key, lambda: self._formatted(asked, language, strings, typeset))
 
     @cached_property
     def _key(self) -> str:
@@ -70,31 +69,33 @@ class Bibliography:
             raise error(Place(FILE), "the file holds zero bytes, as UTF-16 does; save it as UTF-8")
         return Bibtex(FILE, composed(text))
 
-    def _references(
+    def _formatted(
         self,
         asked: list[Cites],
         language: str,
         strings: dict[str, Any],
         typeset: Callable[[str], str],
-    ) -> References:
+    ) -> PageCitations:
         keys = dict.fromkeys(part.key for parts in asked for part in parts)
         missing = {key: self._missing(key) for key in keys if key not in self._bibtex.starts}
         citations = [parts for parts in asked if not any(part.key in missing for part in parts)]
         if not citations:
-            return References(missing=missing)
+            return PageCitations(missing=missing)
         from generator.citations.entries import prepare
+        from generator.citations.formatting import format_page
         from generator.citations.processor import Processor
+        from generator.citations.rendering import HtmlWriter
 
-        entries, warnings = prepare(self._bibtex, [k for k in keys if k not in missing], self.cache)
+        cited = [key for key in keys if key not in missing]
+        entries, warnings = prepare(self._bibtex, cited, self.cache)
         processor = Processor(entries, language, strings, self.cache)
-        found = processor.references(citations, self._style, typeset)
-        return replace(found, warnings=warnings + found.warnings, missing=missing)
+        writer = HtmlWriter(entries, strings["quotes"], typeset)
+        shown, works = format_page(citations, self._style, processor, writer)
+        return PageCitations(self._style.name, shown, works, warnings + writer.warnings, missing)
 
     def _missing(self, key: str) -> Missing:
-        from difflib import get_close_matches
-
         known = self._bibtex.starts
-        near = get_close_matches(key[:200], known, n=1, cutoff=0.85)
+        near = nearest(key, known, 0.85)
         # Among thousands, something is always a little alike, and it takes long to find.
         others = near or (known if len(known) < 1000 else ())
         return Missing(unknown("citation", key, others, "add it to references.bib"), bool(near))

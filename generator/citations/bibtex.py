@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from bisect import bisect_left
 from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,6 +29,11 @@ class Entry:
     kind: str
     place: Place
     fields: dict[str, str]  # in TeX, by lower-case name
+
+
+def work_id(key: str) -> str:
+    """What pandoc knows an entry by, since a key may hold any sign."""
+    return f"w{key.encode().hex()}"
 
 
 def _letters(title: str) -> str:
@@ -86,7 +92,11 @@ class Bibtex:
         return first
 
     def _place(self, position: int) -> Place:
-        return Place(self.file, self.text.count("\n", 0, position) + 1)
+        return Place(self.file, bisect_left(self._line_ends, position) + 1)
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [found.start() for found in re.finditer("\n", self.text)]
 
     def _warn(self, place: Place, message: str) -> None:
         self.warnings.append(Fault(place, message, warning=True))
@@ -122,8 +132,10 @@ class Bibtex:
 
     def _closer(self, start: int) -> int:
         """Just past what closes the brace or the quote at `start`; 0 if nothing does."""
-        closer, depth = {"{": "}", '"': '"'}.get(self.text[start : start + 1]), 0
-        for found in _DELIMITER.finditer(self.text, start + 1) if closer else ():
+        if not (closer := {"{": "}", '"': '"'}.get(self.text[start : start + 1])):
+            return 0
+        depth = 0
+        for found in _DELIMITER.finditer(self.text, start + 1):
             if depth == 0 and found[0] == closer:
                 return found.end()
             depth += (found[0] == "{") - (found[0] == "}")

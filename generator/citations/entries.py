@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from generator.cache import Cache
 from generator.citations import tex
-from generator.citations.bibtex import Bibtex, Entry
+from generator.citations.bibtex import Bibtex, Entry, work_id
 from generator.faults import Fault, collecting, error, raise_unless_warnings
 
 _NAMES = {"author", "editor", "translator", "bookauthor", "editora", "holder"}
@@ -42,22 +42,41 @@ def prepare(bibtex: Bibtex, keys: list[str], cache: Cache) -> tuple[dict[str, En
     for key in pending:
         with collecting(faults):
             entries[key] = entry = _tidied(bibtex.entry(key, _PRINTED), macros, faults)
-            for name in filter(entry.fields.__contains__, _PARENTS):
-                parents = [parent.strip() for parent in entry.fields[name].split(",")]
-                for missing in (parent for parent in parents if not bibtex.find(parent)):
-                    faults.append(_warning(entry, f'its {name} "{missing}" is not in the file'))
-                found = [*filter(None, map(bibtex.find, parents))]
-                entry.fields[name] = ",".join(found)
-                pending += [parent for parent in found if parent not in pending]
+            faults += _find_parents(bibtex, entry)
+            pending += [parent for parent in parents(entry) if parent not in pending]
     warnings = raise_unless_warnings(faults + bibtex.warnings)
+    return entries, warnings + _drop_unknown_commands(entries, cache)
+
+
+def parents(entry: Entry) -> list[str]:
+    """The keys of those that a prepared entry takes fields from."""
+    return [key for name in _PARENTS for key in entry.fields.get(name, "").split(",") if key]
+
+
+def _find_parents(bibtex: Bibtex, entry: Entry) -> list[Fault]:
+    """Spells their keys as their own entries do, and warns of those that are missing."""
+    warnings = []
+    for name in _PARENTS:
+        if name in entry.fields:
+            found = {key: bibtex.find(key) for key in map(str.strip, entry.fields[name].split(","))}
+            missing = [key for key in found if not found[key]]
+            warnings += [_warning(entry, f'its {name} "{k}" is not in the file') for k in missing]
+            entry.fields[name] = ",".join(filter(None, found.values()))
+    return warnings
+
+
+def _drop_unknown_commands(entries: dict[str, Entry], cache: Cache) -> list[Fault]:
+    warnings = []
     used = {key: tex.commands(" ".join(entry.fields.values())) for key, entry in entries.items()}
     unknown = tex.unknown_among(sorted(set().union(*used.values())), cache)
     for key, entry in entries.items():
-        for name in sorted(used[key] & unknown):
+        if not (commands := used[key] & unknown):
+            continue
+        for name in sorted(commands):
             warnings.append(_warning(entry, f"unknown command \\{name}; define it in a @preamble"))
-        for name in entry.fields.keys() - _VERBATIM if used[key] & unknown else ():
+        for name in entry.fields.keys() - _VERBATIM:
             entry.fields[name] = tex.as_text(entry.fields[name], unknown)
-    return entries, warnings
+    return warnings
 
 
 def _warning(entry: Entry, message: str) -> Fault:
@@ -83,6 +102,11 @@ def _tidied(entry: Entry, macros: dict[str, tex.Macro], faults: list[Fault]) -> 
     # To biblatex, "John Wiley and Sons" is a list of two.
     for name in _BODIES & fields.keys():
         fields[name] = fields[name].replace(" and ", " {and} ")
+    _tidy_numbers(fields)
+    return replace(entry, fields=fields | _links(fields))
+
+
+def _tidy_numbers(fields: dict[str, str]) -> None:
     if "eid" in fields:  # an article's number, which pandoc would drop
         fields.setdefault("pages", fields["eid"])
     if "year" in fields:
@@ -92,7 +116,6 @@ def _tidied(entry: Entry, macros: dict[str, tex.Macro], faults: list[Fault]) -> 
     if edition := re.sub(r"(?i)[ ~]*\b(edition|edn?\.?)$", "", fields.get("edition", "")):
         number = re.sub(r"(?<=\d)(st|nd|rd|th)$", "", edition.strip("{}.").lower())
         fields["edition"] = number if number.isdigit() else _ORDINALS.get(number, edition)
-    return replace(entry, fields=fields | _links(fields))
 
 
 def _has_commas_between(names: str) -> bool:
@@ -108,7 +131,7 @@ def _links(fields: dict[str, str]) -> dict[str, str]:
     eprint, url = fields.get("eprint", ""), fields.get("url", "")
     others = " ".join(fields.get(name, "") for name in _VENUES)
     is_arxiv = fields.get("eprinttype", fields.get("archiveprefix", "arxiv")).lower() == "arxiv"
-    arxiv = _ARXIV.search(f"{f'arXiv:{eprint}' if is_arxiv else ''} {others}")
+    arxiv = _ARXIV.search(f"arXiv:{eprint} {others}" if is_arxiv else others)
     doi = re.search(r"10\.\d+/\S+", fields.get("doi", ""))
     links = [
         *re.findall(r"https?://\S+", re.sub(r"^www\.", "https://www.", url)),
@@ -124,13 +147,13 @@ def _links(fields: dict[str, str]) -> dict[str, str]:
     }
 
 
-def written(entry: Entry, ids: dict[str, str], strings: dict[str, str], ours: bool) -> str:
+def written(entry: Entry, strings: dict[str, str], ours: bool) -> str:
     """`ours` tells whether it is for one of our styles, which show titles as they were typed."""
     fields = {"options": "useprefix=true"} | entry.fields
     if genre := _GENRES.get(fields.get("type", entry.kind).lower()):
         fields["type"] = strings[genre]
     for name in filter(fields.get, _PARENTS):
-        fields[name] = ",".join(ids[parent] for parent in fields[name].split(","))
+        fields[name] = ",".join(map(work_id, fields[name].split(",")))
     # pandoc changes the case of titles that it takes for English.
     if ours or not re.search("[a-z]{3}", fields.get("title", "")):
         fields["langid"] = "latin"
@@ -140,4 +163,4 @@ def written(entry: Entry, ids: dict[str, str], strings: dict[str, str], ours: bo
         fields["note"] = ", ".join(filter(None, [f"{link}{{arXiv:{arxiv}}}", fields.get("note")]))
     lines = "".join(f"{name} = {{{value}}},\n" for name, value in fields.items() if value)
     kind = "misc" if entry.kind == "periodical" else entry.kind  # or pandoc drops its note
-    return f"@{kind}{{{ids[entry.key]},\n{lines}}}\n"
+    return f"@{kind}{{{work_id(entry.key)},\n{lines}}}\n"

@@ -32,9 +32,9 @@ class Missing(NamedTuple):
 
 
 @dataclass(frozen=True)
-class References:
+class PageCitations:
     style: str = ""  # "numeric", "author-year" or "own"
-    citations: dict[Cites, Shown] = field(default_factory=dict)
+    shown: dict[Cites, Shown] = field(default_factory=dict)
     works: dict[str, str] = field(default_factory=dict)  # HTML by key, in the list's order
     warnings: list[Fault] = field(default_factory=list)
     missing: dict[str, Missing] = field(default_factory=dict)  # by key

@@ -34,9 +34,8 @@ def _stop() -> None:
 def blocks(cache: Cache, options: dict[str, Any], text: str, files: dict[str, str]) -> list[Any]:
     """The document that pandoc makes of `text`, as its syntax tree."""
     question = json.dumps([options | {"to": "json"}, text, files]).encode() + b"\n"
-    output, failure = json.loads(
-        cache.memo((toolchain.key(HERE), question), lambda: _ask(question))
-    )
+    answer = cache.memo((toolchain.key(HERE), question), lambda: _ask(question))
+    output, failure = json.loads(answer)
     if not output:
         raise PandocError(" ".join(failure.removeprefix("ERROR:").split())[:200])
     return json.loads(output)["blocks"]

@@ -1,20 +1,30 @@
-"""A page's citations and its list of works, as HTML."""
+"""Has pandoc's citeproc format citations and works. Its answers are its own syntax trees."""
 
 import json
+import pickle
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from generator.cache import Cache
+from generator.cache import Cache, digest
 from generator.citations import pandoc
-from generator.citations.bibtex import Entry
-from generator.citations.entries import written
-from generator.citations.model import Cited, Cites, References, Shown
-from generator.citations.rendering import Writer
+from generator.citations.bibtex import Entry, work_id
+from generator.citations.entries import parents, written
+from generator.citations.model import Cited, Cites
 from generator.citations.style import Style, built_in
 from generator.faults import BuildError, error
+from generator.installation import fingerprint
 
+WORKS_AT_ONCE = 100  # pandoc's memory grows with them, and never shrinks
 _MODES = {"plain": "NormalCitation", "narrative": "AuthorInText", "year": "SuppressAuthor"}
+_PHRASE = r"""\$([^$]+)\$|\*([^*]+)\*|"([^"]+)"|([ \n]+)|(.[^ \n$*"]*)"""
+
+Inlines = list[Any]
+
+
+class Work(NamedTuple):
+    names: Inlines  # "Abel et al."
+    description: Inlines  # for a numbered list
 
 
 class Processor:
@@ -22,66 +32,59 @@ class Processor:
         self, entries: dict[str, Entry], language: str, strings: dict[str, Any], cache: Cache
     ) -> None:
         self.entries, self.language, self.strings, self.cache = entries, language, strings, cache
-        self.ids = {key: f"w{number}" for number, key in enumerate(entries)}  # keys may be odd
 
-    def references(
-        self, citations: list[Cites], style: Style, typeset: Callable[[str], str]
-    ) -> References:
-        """`typeset` gives a formula's HTML, or raises `ValueError`."""
-        by_id = {self.ids[key]: entry for key, entry in self.entries.items()}
-        writer = Writer(by_id, self.strings["quotes"], typeset)
-        # pandoc puts no name before a number, so names come from a style that has nothing else.
-        named = list(dict.fromkeys(parts[0].key for parts in citations if _has_names(parts, style)))
-        found = self._run([(Cited(key),) for key in named], built_in("names")) if named else []
-        names = {key: writer.html(block["c"]) for key, block in zip(named, found, strict=False)}
-        blocks, shown = self._run([_for_pandoc(parts, style) for parts in citations], style), {}
-        for parts, block in zip(citations, blocks, strict=False):
-            html = writer.html(block["c"])
-            if style.name == "numeric" and not any(part.before or part.after for part in parts):
-                html = html.replace("</a>; <a", "</a>, <a")  # CSL has one delimiter for all cases
-            html = f'<span class="citation{"" if style.is_numbered else " in-words"}">{html}</span>'
-            name = names[parts[0].key] if _has_names(parts, style) else ""
-            shown[parts] = Shown(name, "" if parts[0].mode == "author" else html)
-        works = dict(work for block in blocks[len(citations) :] for work in writer.works(block))
-        return References(style.name, shown, works, writer.warnings)
-
-    def _run(self, citations: list[Cites], style: Style) -> list[Any]:
-        """A block for each citation, and then the list of works."""
-        sources = {
-            key: written(entry, self.ids, self.strings, style.name != "own")
-            for key, entry in self.entries.items()
-        }
+    def together(
+        self, citations: list[Cites], style: Style
+    ) -> tuple[list[Inlines], dict[str, Inlines]]:
+        """Each citation, and the list of works by key."""
+        cited = dict.fromkeys(part.key for parts in citations for part in parts)
+        sources = self._sources(cited, is_our_style=style.name != "own")
         files = {"works.bib": "".join(sources.values()), "style.csl": style.xml}
-        options: dict[str, Any] = {
+        options = {
             "from": "json",
             "citeproc": True,
             "bibliography": "works.bib",
             "csl": "style.csl",
+            "metadata": {"lang": self.language, "link-citations": style.name != "numeric"},
         }
-        options["metadata"] = {"lang": self.language, "link-citations": style.name != "names"}
-        blocks = [{"t": "Plain", "c": [self._cite(parts, style)]} for parts in citations]
+        blocks = [{"t": "Plain", "c": [_cite(parts, style)]} for parts in citations]
         document = json.dumps({"pandoc-api-version": [1, 23], "meta": {}, "blocks": blocks})
         try:
-            return pandoc.blocks(self.cache, options, document, files)
+            blocks = pandoc.blocks(self.cache, options, document, files)
         except pandoc.PandocError as failure:
             unusable = error(style.place, f"this style cannot be used: {failure}")
             raise self._culprit(sources) or unusable from None
+        shown: list[Any] = [block["c"] for block in blocks[: len(citations)]]
+        return shown, _works(blocks[len(citations) :], cited)
 
-    def _cite(self, parts: Cites, style: Style) -> Any:
-        # pandoc would take "p. 5" out of the text and lose it. After {}, it looks for no page.
-        guard = "" if style.has_locator else "{}"
-        items = [
-            {
-                "citationId": self.ids[part.key],
-                "citationPrefix": _words(part.before),
-                "citationSuffix": _words(part.after and guard + part.after),
-                "citationMode": {"t": _MODES[part.mode]},
-                "citationNoteNum": 0,
-                "citationHash": 0,
-            }
-            for part in parts
-        ]
-        return {"t": "Cite", "c": [items, []]}
+    def each_alone(self, keys: Iterable[str]) -> dict[str, Work]:
+        """What does not depend on the other works is made once for all pages."""
+        slots = {key: self._slot(key) for key in keys}
+        stored = {key: self.cache.get(slot) for key, slot in slots.items()}
+        works = {key: pickle.loads(data) for key, data in stored.items() if data}
+        missing = [key for key in slots if key not in works]
+        for start in range(0, len(missing), WORKS_AT_ONCE):
+            batch = missing[start : start + WORKS_AT_ONCE]
+            names, listed = self.together([(Cited(key),) for key in batch], built_in("numeric"))
+            for key, its_names in zip(batch, names, strict=True):
+                works[key] = Work(its_names, listed.get(key, []))
+                self.cache.put(slots[key], pickle.dumps(works[key]))
+        return works
+
+    def _slot(self, key: str) -> str:
+        """Where the cache keeps a work."""
+        sources = self._sources([key], is_our_style=True)
+        return f"text/{digest('work', fingerprint(), self.language, sources)}"
+
+    def _sources(self, keys: Iterable[str], is_our_style: bool) -> dict[str, str]:
+        """These entries and all their ancestors, as biblatex."""
+        sources: dict[str, str] = {}
+        pending = list(keys)
+        for key in pending:
+            if key not in sources:
+                sources[key] = written(self.entries[key], self.strings, is_our_style)
+                pending += parents(self.entries[key])
+        return sources
 
     def _culprit(self, sources: dict[str, str]) -> BuildError | None:
         """pandoc does not say which entry it failed on."""
@@ -93,29 +96,48 @@ class Processor:
         return None
 
 
-def _has_names(parts: Cites, style: Style) -> bool:
-    """Whether we put them before the brackets. An author's own style may have its way to."""
-    is_left_to_style = style.name == "own" and not style.is_numbered
-    return parts[0].mode == "author" or (parts[0].mode == "narrative" and not is_left_to_style)
+def _cite(parts: Cites, style: Style) -> Any:
+    # pandoc would take "p. 5" out of the text and lose it. After {}, it looks for no page.
+    guard = "" if style.has_locator else "{}"
+    items = [
+        {
+            "citationId": work_id(part.key),
+            "citationPrefix": phrase(part.before),
+            "citationSuffix": phrase(guard + part.after) if part.after else [],
+            "citationMode": {"t": _MODES[part.mode]},
+            "citationNoteNum": 0,
+            "citationHash": 0,
+        }
+        for part in parts
+    ]
+    return {"t": "Cite", "c": [items, []]}
 
 
-def _for_pandoc(parts: Cites, style: Style) -> Cites:
-    if not _has_names(parts, style):
-        return parts
-    return (parts[0]._replace(mode="plain" if style.is_numbered else "year"), *parts[1:])
+def _works(blocks: list[Any], keys: Iterable[str]) -> dict[str, Inlines]:
+    """From the `Div` that holds one for each work, if the style has a list."""
+    by_name = {f"ref-{work_id(key)}": key for key in keys}
+    works = {}
+    for block in blocks:
+        _, items = block["c"]
+        for item in items:
+            (name, _, _), paragraphs = item["c"]
+            works[by_name[name]] = [node for paragraph in paragraphs for node in paragraph["c"]]
+    return works
 
 
-def _words(text: str) -> list[Any]:
+def phrase(text: str) -> Inlines:
     """The text before or after a key."""
-    nodes: list[Any] = []
+    nodes: Inlines = []
     text = text.replace("\\ ", " ").replace(r"\S", "§").replace("--", "–")
-    for maths, stressed, space, word in re.findall(
-        r"\$([^$]+)\$|\*([^*]+)\*|([ \n]+)|(.[^ \n$*]*)", text
-    ):
+    for maths, stressed, quoted, space, word in re.findall(_PHRASE, text):
         if maths:
             nodes.append({"t": "Math", "c": [{"t": "InlineMath"}, maths]})
         elif stressed:
-            nodes.append({"t": "Emph", "c": _words(stressed)})
+            nodes.append({"t": "Emph", "c": phrase(stressed)})
+        elif quoted:
+            nodes.append({"t": "Quoted", "c": [{"t": "DoubleQuote"}, phrase(quoted)]})
+        elif space:
+            nodes.append({"t": "Space"})
         else:
-            nodes.append({"t": "Space"} if space else {"t": "Str", "c": word.replace("~", "\xa0")})
+            nodes.append({"t": "Str", "c": word.replace("~", "\xa0").replace("'", "’")})
     return nodes

@@ -1,12 +1,11 @@
 """HTML from pandoc's syntax tree, so that nothing in a field can become markup."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from generator.citations.bibtex import Entry
+from generator.citations.bibtex import Entry, work_id
 from generator.faults import Fault
 from generator.files import composed
 
@@ -15,20 +14,27 @@ _TAGS |= {"Underline": "u", "Strikeout": "s"}
 _CLASSES = {"csl-block", "csl-left-margin", "csl-right-inline", "csl-indent", "sans-serif"}
 
 
-@dataclass
-class Writer:
-    entries: dict[str, Entry]  # by the id that pandoc knows
-    quotes: str
-    typeset: Callable[[str], str]
-    warnings: list[Fault] = field(default_factory=list)
-    current: Entry | None = None
-    in_link: bool = False
+def link_to_work(key: str, html: str) -> str:
+    return f'<a href="#ref:{escape(key)}" role="doc-biblioref">{html}</a>'
 
-    def works(self, block: Any) -> Iterator[tuple[str, str]]:
-        for (name, _, _), paragraphs in (item["c"] for item in block["c"][1]):
-            self.current = self.entries[name.removeprefix("ref-")]
-            html = "".join(self.html(paragraph["c"]) for paragraph in paragraphs)
-            yield self.current.key, html or escape(self.current.key)
+
+class HtmlWriter:
+    def __init__(
+        self, entries: dict[str, Entry], quotes: str, typeset: Callable[[str], str]
+    ) -> None:
+        """`typeset` gives a formula's HTML, or raises `ValueError`."""
+        self.entries, self.quotes, self.typeset = entries, quotes, typeset
+        self.warnings: list[Fault] = []
+        self._keys = {f"#ref-{work_id(key)}": key for key in entries}  # by pandoc's links to them
+        self._current: Entry | None = None
+        self._in_link = False
+
+    def work(self, key: str, inlines: list[Any]) -> str:
+        """An item of the list of works."""
+        self._current = self.entries[key]
+        html = self.html(inlines)
+        self._current = None
+        return html or escape(key)
 
     def html(self, inlines: list[Any]) -> str:
         return "".join(self._inline(node["t"], node.get("c")) for node in inlines)
@@ -63,15 +69,13 @@ class Writer:
         return self._as_typed("", f"its {kind.lower()} is left out")
 
     def _link(self, inlines: list[Any], target: str) -> str:
-        if cited := self.entries.get(target.removeprefix("#ref-")):
-            attributes = f'href="#ref:{escape(cited.key)}" role="doc-biblioref"'
-        elif re.match("https?://", target) and not self.in_link:
-            attributes = f'href="{escape(target)}"'
-        else:
+        key = self._keys.get(target)
+        if not key and (self._in_link or not re.match("https?://", target)):
             return self.html(inlines)
-        self.in_link = True
-        html, self.in_link = self.html(inlines), False
-        return f"<a {attributes}>{html}</a>"
+        self._in_link = True
+        html = self.html(inlines)
+        self._in_link = False
+        return link_to_work(key, html) if key else f'<a href="{escape(target)}">{html}</a>'
 
     def _formula(self, tex: str) -> str:
         try:
@@ -80,7 +84,7 @@ class Writer:
             return self._as_typed(f"${tex}$", f"bad TeX: {failure}")
 
     def _as_typed(self, text: str, problem: str) -> str:
-        if self.current:  # a title in a citation is in the list of works too
-            message = f"{self.current.key}: {problem}" + (f", in {text[:80]}" if text else "")
-            self.warnings.append(Fault(self.current.place, message, warning=True))
+        if self._current:  # a title in a citation is in the list of works too
+            message = f"{self._current.key}: {problem}" + (f", in {text[:80]}" if text else "")
+            self.warnings.append(Fault(self._current.place, message, warning=True))
         return escape(text)

@@ -24,7 +24,7 @@ class Style:
 
 def built_in(name: str) -> Style:
     xml, parts = ((_FOLDER / f"{file}.xml").read_text("utf-8") for file in (name, "parts"))
-    return Style(name, xml.replace("  <parts/>\n", parts), OURS.get(name, False))
+    return Style(name, xml.replace("  <parts/>\n", parts), OURS[name])
 
 
 def style_file(root: Path, setting: str) -> str:
@@ -54,7 +54,8 @@ def read_style(root: Path, file: str) -> Style:
     macros = {macro.get("name"): macro for macro in style.iter(f"{_CSL}macro")}
     used = [*citation.findall(f"{_CSL}layout")]
     for part in used:
-        used += [macros.pop(n.get("macro")) for n in part.iter() if n.get("macro", "") in macros]
+        called = (node.get("macro") for node in part.iter())
+        used += [macros.pop(name) for name in called if name and name in macros]
     variables = {node.get("variable") for part in used for node in part.iter()}
     is_numbered = bool(variables & {"citation-number", "citation-label"})
     return Style("own", text, is_numbered, "locator" in variables, place)

@@ -26,6 +26,7 @@ _DEFINITION = re.compile(
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+)\s*|\\.")
 _ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|\\?.|$)")
+_BRACE = re.compile(r"\\.|[{}]")
 _ADDRESS = r"https?://(?:[^\s{}()\[\]<>\"]|\([^\s{}()]*\))+(?<![.,;:])"
 _NOT_TEXT = re.compile(
     rf"\\(?P<link>url|href)\s*\{{(?P<target>(?:[^{{}}]|\{{[^{{}}]*\}})*)\}}|(?P<bare>{_ADDRESS})"
@@ -59,11 +60,14 @@ def macros(preamble: str) -> dict[str, Macro]:
 
 def _argument(text: str, start: int) -> tuple[str, int]:
     """A group without its braces, or one token; and where it ends."""
-    token, depth = _ARGUMENT.match(text, start), 0
+    token = _ARGUMENT.match(text, start)
     assert token
-    for brace in re.compile(r"\\.|[{}]").finditer(text, token.start(1)) if token[1] == "{" else ():
-        if (depth := depth + (brace[0] == "{") - (brace[0] == "}")) == 0:
-            return text[token.end() : brace.start()], brace.end()
+    if token[1] == "{":
+        depth = 0
+        for brace in _BRACE.finditer(text, token.start(1)):
+            depth += (brace[0] == "{") - (brace[0] == "}")
+            if depth == 0:
+                return text[token.end() : brace.start()], brace.end()
     return token[1], token.end()
 
 

@@ -8,7 +8,7 @@ from generator.faults import BuildError, Fault, Place
 from generator.files import read_data
 from generator.hashes import content
 from generator.media.formats import clean
-from generator.media.library import media_type
+from generator.media.suffixes import media_type
 from generator.runs.packing import pack
 from generator.runs.results import Result
 

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, lheading
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.attrs import attrs_plugin
 from mdit_py_plugins.footnote import footnote_plugin
@@ -25,6 +25,7 @@ BLOCK_TAGS = {
 }
 
 _FENCE = re.compile(r"/{3,}\s*(?:(\w+)\s*(\|.*|\s\S.*)?)?$")
+_UNDERLINE = re.compile(r"\n[ \t>]*+(?:=++|-++)[ \t]*+$", re.MULTILINE)
 _PLAIN_EMPHASIS = re.compile(r"(?<![^ \n])(\*\*?)([^\W_]++(?: [^\W_]++)*+)\1(?![^ \n.,;:!?)])")
 
 
@@ -38,6 +39,7 @@ def new_parser(quotes: str) -> MarkdownIt:
     parser.block.ruler.before("table", "slashes", slashes, {"alt": INTERRUPTS})
     parser.block.ruler.at("html_block", _block_tag, {"alt": ["paragraph", "blockquote"]})
     parser.block.ruler.after("html_block", "caption", _caption, {"alt": ["blockquote"]})
+    parser.block.ruler.at("lheading", underlined_heading)
     parser.inline.ruler.at("html_inline", _tag)
     parser.inline.ruler.after("text", "emphasised", _emphasised)
     return parser
@@ -78,6 +80,13 @@ def _options(state: StateBlock, start: int, end: int) -> tuple[dict[str, str], i
             break
         line += 1
     return options, line
+
+
+def underlined_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Markdown's rule reads each paragraph to its end. Most texts have no underline to find."""
+    if "has_underline" not in state.env:
+        state.env["has_underline"] = bool(_UNDERLINE.search(state.src))
+    return state.env["has_underline"] and lheading(state, start, end, silent)
 
 
 def _caption(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from generator.markup.pieces import Figure, Label, Link
 from generator.markup.state import State
-from generator.media.library import FRAMES, VIDEOS
+from generator.media.suffixes import FRAMES, VIDEOS
 
 if TYPE_CHECKING:
     from generator.markup.blocks import Block

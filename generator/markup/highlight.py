@@ -1,18 +1,33 @@
-"""Code as HTML."""
+"""Code as HTML. Pygments is imported only for a page that has some."""
 
+from functools import cache, lru_cache
 from html import escape
+from typing import Any
 
 
+@lru_cache(256)  # a page's translations show the same code
 def highlight(code: str, language: str) -> str:
     """`language` is a name or a file's suffix. Code in an unknown one is left plain."""
     import pygments
-    from pygments.formatters.html import HtmlFormatter
+
+    lexer = _lexer(language or "text")
+    html = pygments.highlight(code, lexer, _formatter()) if lexer else escape(code)
+    return f'<pre class="scroll" translate="no"><code>{html.rstrip()}</code></pre>\n'
+
+
+@cache
+def _lexer(language: str) -> Any:
     from pygments.lexers import get_lexer_by_name
     from pygments.util import ClassNotFound
 
     try:
-        lexer = get_lexer_by_name(language or "text", stripnl=False)
-        html = pygments.highlight(code, lexer, HtmlFormatter(nowrap=True))
+        return get_lexer_by_name(language, stripnl=False)
     except ClassNotFound:
-        html = escape(code)
-    return f'<pre class="scroll" translate="no"><code>{html.rstrip()}</code></pre>\n'
+        return None
+
+
+@cache
+def _formatter() -> Any:
+    from pygments.formatters.html import HtmlFormatter
+
+    return HtmlFormatter(nowrap=True)

@@ -15,7 +15,7 @@ from markdown_it.rules_block import StateBlock
 from generator.faults import BuildError
 from generator.markup import equations
 from generator.markup.cursor import Cursor, Step
-from generator.markup.dialect import INTERRUPTS, new_parser, slashes
+from generator.markup.dialect import INTERRUPTS, new_parser, slashes, underlined_heading
 from generator.markup.rules import RULES
 from generator.markup.state import State
 
@@ -95,7 +95,7 @@ def _walker() -> MarkdownIt:
     ruler.at("fence", _fence, {"alt": INTERRUPTS})
     ruler.at("slashes", _followed(slashes), {"alt": INTERRUPTS})
     ruler.at("heading", _followed(rules_block.heading), {"alt": INTERRUPTS})
-    ruler.at("lheading", _followed(rules_block.lheading))
+    ruler.at("lheading", _followed(underlined_heading))
     ruler.at("paragraph", _followed(rules_block.paragraph))
     return parser
 

@@ -8,108 +8,106 @@ from generator.browser import toolchain
 from generator.cache import Cache, digest
 from generator.faults import Fault, Place, error
 from generator.markup.pieces import Formula
+from generator.markup.tex_advice import advice
 
-# Starts the answer for a formula that KaTeX refused.
-REFUSED = b"!"
 MACROS = "content/macros.tex"
-
-# What to write in the place of a command or an environment that KaTeX cannot have.
-_REPLACEMENTS = {
-    r"\mathbbm \mathds \bbold": r"\mathbb, or \mathbf{1}",
-    r"\textsc \textsl \emph \intertext \shortintertext": r"\text",
-    r"\hfill \hfil \indent": r"\quad",
-    r"\multicolumn \multirow \cline": r"plain cells and \hline",
-    r"\cref \Cref \autoref": r"\ref or \eqref",
-    r"\cite \citep \citet \footnote": "it outside the formula",
-    r"\label": "$$ … $$, since only a display has a label",
-    r"\bbox \enclose": r"\boxed or \colorbox",
-    r"\cancelto": r"\cancel",
-    r"\sideset \prescript \tensor": "{}_a^b X",
-    r"\overparen \wideparen": r"\overgroup",
-    r"\SI \si \qty \num \unit": r"\pu{3 m/s}",
-    r"\DeclareMathAlphabet \newenvironment \NewDocumentCommand": r"\newcommand",
-    r"\xymatrix tikzcd": "the environment CD",
-    "IEEEeqnarray numcases empheq dmath": "align or cases",
-    "multlined": "gathered",
-    "tabular tabularx table": "a Markdown table in /// table | name",
-    "figure tikzpicture subfigure algorithm": "/// figure | file",
-    "itemize enumerate description": "a Markdown list",
-    "theorem lemma proposition corollary conjecture definition example exercise remark proof": (
-        "/// {} … ///"
-    ),
-}
+_REFUSED = b"!"  # starts the answer for a formula that KaTeX refused: "!POSITION REASON"
 
 
 class Typesetter:
     """A page's formulas go together and in order, since one may define a macro."""
 
     def __init__(self) -> None:
-        self.process: subprocess.Popen[bytes] | None = None
         self.macros = ""  # the site's
-        self.pending = ""  # the key of what Deno has been asked and we have not read
+        self._process: subprocess.Popen[bytes] | None = None
+        self._pending: tuple[Cache, str] | None = None  # where the answer under way will be kept
 
-    def wake(self) -> None:
-        """Have an idle Deno. It takes as long to start as the Markdown parser takes to load."""
-        if self.pending or not self.process or self.process.poll() is not None:
+    def wake(self) -> "subprocess.Popen[bytes]":
+        """Deno takes as long to start as the Markdown parser takes to load."""
+        if not self._process or self._process.poll() is not None:
             self.close()
-            self.process = toolchain.start("typeset.js")
+            self._process = toolchain.start("typeset.js")
+        return self._process
 
-    def begin(self, formulas: list[Formula], cache: Cache) -> tuple[str, bytes | None]:
-        """Set Deno to work and return at once, with the key, and the answer if it is cached."""
-        request = json.dumps([self.macros, [formula[:2] for formula in formulas]]).encode() + b"\n"
-        key = f"text/{digest(toolchain.key(), request)}"
-        answer = cache.get(key) if formulas else b""
-        if answer is None and self.pending != key:
-            self.wake()
-            assert self.process and self.process.stdin
-            self.process.stdin.write(request)
-            self.process.stdin.flush()
-            self.pending = key
-        return key, answer
+    def begin(self, formulas: list[Formula], cache: Cache) -> None:
+        """Sets Deno to work, so that the next page is parsed meanwhile."""
+        request, key = self._request(formulas)
+        if formulas and self._pending != (cache, key) and cache.get(key) is None:
+            self._send(request, cache, key)
 
     def typeset(self, formulas: list[Formula], cache: Cache) -> list[bytes]:
-        key, answer = self.begin(formulas, cache)
-        if answer is None:
-            assert self.process and self.process.stdout
-            size = int(self.process.stdout.readline() or -1)
-            answer = self.process.stdout.read(max(size, 0))
-            self.pending = ""
-            if len(answer) != size:
-                raise error(None, "KaTeX stopped before it was done; build again")
+        if not formulas:
+            return []
+        request, key = self._request(formulas)
+        if (answer := cache.get(key)) is None:
+            if self._pending != (cache, key):
+                self._send(request, cache, key)
+            answer = self._receive()
             cache.put(key, answer)
-        return answer.split(b"\0") if formulas else []
+        return answer.split(b"\0")
+
+    def inline(self, tex: str, cache: Cache) -> str:
+        """A lone formula's HTML. Raises `ValueError` if KaTeX refuses it."""
+        [html] = self.typeset([(tex, False, 1)], cache)
+        if html.startswith(_REFUSED):
+            raise ValueError(html.decode().partition(" ")[2])
+        return html.decode()
 
     def check(self, file: str, formulas: list[Formula], cache: Cache) -> list[Fault]:
-        faults = []
-        for (tex, _, line), html in zip(formulas, self.typeset(formulas, cache), strict=True):
-            if html.startswith(REFUSED):
-                position, _, reason = html[1:].decode().partition(" ")
-                place = Place(file, line + tex.count("\n", 0, int(position)))
-                shown = tex.split("\n")[place.line - line] if len(tex) > 80 else tex
-                message = f"bad TeX: {reason}, in {' '.join(shown.split())[:80]}"
-                faults.append(Fault(place, message + _advice(reason)))
-        return faults
+        answers = zip(formulas, self.typeset(formulas, cache), strict=True)
+        return [_fault(file, tex, html) for tex, html in answers if html.startswith(_REFUSED)]
 
     def define(self, macros: str, cache: Cache) -> list[Fault]:
-        """Sets the site's macros, and gives their faults."""
+        """Begins a build: sets the site's macros, and gives their faults."""
+        if self._pending:  # left by a build that was broken off, and no longer has its cache
+            self.close()
         self.macros = ""
         faults = self.check(MACROS, [(macros, False, 1)] if macros.strip() else [], cache)
         self.macros = macros
         return faults
 
     def close(self) -> None:
-        if self.process:
-            self.process.kill()
-            self.process.communicate()
-        self.process, self.pending = None, ""
+        if self._process:
+            self._process.kill()
+            self._process.communicate()
+        self._process, self._pending = None, None
+
+    def _request(self, formulas: list[Formula]) -> tuple[bytes, str]:
+        """A line for typeset.js, and the key of its answer."""
+        request = json.dumps([self.macros, [formula[:2] for formula in formulas]]).encode() + b"\n"
+        return request, f"text/{digest(toolchain.key(), request)}"
+
+    def _send(self, request: bytes, cache: Cache, key: str) -> None:
+        """The last answer is read first, or both sides could wait at a full pipe."""
+        process, earlier = self.wake(), self._pending
+        answer = self._receive() if earlier else b""
+        assert process.stdin
+        process.stdin.write(request)
+        process.stdin.flush()
+        self._pending = cache, key
+        if earlier:
+            earlier_cache, earlier_key = earlier
+            earlier_cache.put(earlier_key, answer)
+
+    def _receive(self) -> bytes:
+        assert self._process and self._process.stdout
+        size = int(self._process.stdout.readline() or -1)
+        answer = self._process.stdout.read(max(size, 0))
+        self._pending = None
+        if len(answer) != size:
+            raise error(None, "KaTeX stopped before it was done; build again")
+        return answer
+
+
+def _fault(file: str, formula: Formula, refusal: bytes) -> Fault:
+    tex, _is_display, line = formula
+    position, _, reason = refusal.removeprefix(_REFUSED).decode().partition(" ")
+    row = tex.count("\n", 0, int(position))
+    shown = tex.split("\n")[row] if len(tex) > 80 else tex
+    message = f"bad TeX: {reason}, in {' '.join(shown.split())[:80]}{advice(reason)}"
+    return Fault(Place(file, line + row), message)
 
 
 def uncommented(tex: str) -> str:
     """Line for line. The TeX of a formula is published with it, and its comments must not be."""
     return re.sub(r"(\\.)|%.*", r"\1", tex)
-
-
-def _advice(reason: str) -> str:
-    name = reason.rpartition(": ")[2].rstrip("*")
-    known = (instead for names, instead in _REPLACEMENTS.items() if name in names.split())
-    return next((f"; write {instead.replace('/// {}', f'/// {name}')}" for instead in known), "")

@@ -36,10 +36,12 @@ def svg(data: bytes, embedded: Callable[[str], str]) -> bytes:
 
     def declare(prefix: str | None, namespace: str | None) -> None:
         if (namespace or "") in _DRAWN:
-            declared.append(f' xmlns{f":{prefix}" if prefix else ""}="{namespace or ""}"')
+            attribute = f"xmlns:{prefix}" if prefix else "xmlns"
+            declared.append(f' {attribute}="{namespace or ""}"')
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        opened.append(tag := None if opened and not opened[-1] else kept(name))
+        tag = kept(name) if not opened or opened[-1] else None
+        opened.append(tag)
         if tag:
             out.extend([f"<{tag}", *declared])
             for key, value in ((kept(key), value) for key, value in attributes.items()):
@@ -87,7 +89,8 @@ def pdf(data: bytes) -> bytes:
         pending: list[Any] = [reader.root_object]
         seen: dict[int, object] = {}
         while pending:
-            if id(node := pending.pop().get_object()) in seen:
+            node = pending.pop().get_object()
+            if id(node) in seen:
                 continue
             seen[id(node)] = node
             if isinstance(node, dict):
@@ -97,11 +100,9 @@ def pdf(data: bytes) -> bytes:
             elif isinstance(node, list):
                 pending += node
             # pdfTeX copies a photo in as it is.
-            if (
-                isinstance(node, StreamObject)
-                and StreamObject.get_data(node)[:3] == b"\xff\xd8\xff"
-            ):
-                StreamObject.set_data(node, jpeg(StreamObject.get_data(node)))
+            encoded = StreamObject.get_data(node) if isinstance(node, StreamObject) else b""
+            if encoded.startswith(b"\xff\xd8\xff"):
+                StreamObject.set_data(node, jpeg(encoded))
         writer = PdfWriter(clone_from=reader, keep_initial_header=True)
         writer.metadata = None
         writer.write(out := io.BytesIO())

@@ -5,7 +5,7 @@ import re
 import struct
 from collections.abc import Callable
 
-from generator.media import containers, drawings, rasters
+from generator.media import drawings, matroska, mp4, rasters
 
 
 def _svg(data: bytes) -> bytes:
@@ -21,10 +21,10 @@ _FORMATS: list[tuple[str, bytes, Callable[[bytes], bytes]]] = [
     (".tif", rb"II[*+]\0|MM\0[*+]", rasters.tiff),
     (".bmp", rb"BM....\0\0\0\0", bytes),
     (".ico", rb"\0\0\x01\0.\0", bytes),
-    (".avif", rb"....ftypavi[fs]", containers.mp4),
-    (".heic", rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)", containers.mp4),
-    (".mp4", rb"....(ftyp|moov|mdat|wide|free)", containers.mp4),
-    (".webm", rb"\x1a\x45\xdf\xa3", containers.webm),
+    (".avif", rb"....ftypavi[fs]", mp4.clean),
+    (".heic", rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)", mp4.clean),
+    (".mp4", rb"....(ftyp|moov|mdat|wide|free)", mp4.clean),
+    (".webm", rb"\x1a\x45\xdf\xa3", matroska.clean),
     (".pdf", rb"\s*%PDF-", drawings.pdf),
     (".svgz", rb"\x1f\x8b", _svg),
     (".svg", rb"(\xef\xbb\xbf)?\s*<(?!(?i:!doctype html|html))|\xff\xfe<\0|\xfe\xff\0<", _svg),

@@ -6,38 +6,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import unquote
 
 from generator.cache import Cache, digest
 from generator.files import relative
 from generator.hashes import Hashes
 from generator.installation import fingerprint
+from generator.media.suffixes import CLEANED, FRAMES, NOT_CLEANED, media_type
 
 MAX_BYTES = 500_000_000
 # Twice the width of the text column and of a wide figure, for screens with two pixels to a point.
 COLUMN, WIDE = 1400, 2000
-FRAME = 700, 450  # as high as Plotly draws
-
-VIDEOS = {".mp4", ".m4v", ".mov", ".webm"}
-FRAMES = {".html", ".htm"}
-_CLEANED = {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".apng", ".gif", ".webp", ".avif"}
-_CLEANED |= {".heic", ".heif", ".hif", ".tif", ".tiff", ".svg", ".svgz", ".pdf", ".mkv", ".3gp"}
-_CLEANED |= VIDEOS
-_NOT_CLEANED = {".dng", ".cr2", ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2", ".jxl", ".jp2"}
-_NOT_CLEANED |= {".psd", ".xcf", ".ai", ".eps", ".avi", ".wmv", ".ogv", ".mts"}
-_NOT_SHOWN = {".heic": "JPEG", ".pdf": "SVG or PNG", ".svgz": "plain SVG"}
-
-# Not `mimetypes`, whose answers differ between machines. Other files are only downloaded.
-_TYPES = {f".{name}": f"image/{name}" for name in ("png", "gif", "webp", "avif", "jpeg")}
-_TYPES |= {".jpg": "image/jpeg", ".svg": "image/svg+xml", ".ico": "image/x-icon"}
-_TYPES |= {".mp4": "video/mp4", ".webm": "video/webm", ".woff2": "font/woff2"}
-_TYPES |= {".css": "text/css", ".js": "text/javascript", ".mjs": "text/javascript"}
-
-
-def media_type(suffix: str) -> str:
-    return _TYPES.get(suffix.lower(), "application/octet-stream")
-
+_FRAME_SIZE = {"width": 700, "height": 450}  # as high as Plotly draws
+_NOT_SHOWN = {".heic": "JPEG", ".pdf": "SVG or PNG", ".svgz": "plain SVG"}  # with what to export
 
 Kind = Literal["picture", "video", "frame", "file"]
 
@@ -55,7 +37,7 @@ class Medium:
     read: Callable[[], bytes] = field(default=bytes, repr=False, compare=False)
 
 
-Made = tuple[Medium, bytes]
+_Made = tuple[Medium, bytes]
 
 
 class Library:
@@ -67,27 +49,26 @@ class Library:
 
     def linked(self, path: Path) -> Medium:
         """For download: a picture keeps its pixels."""
-        _check(path)
-        if path.suffix.lower() not in _CLEANED:
+        _check_cleanable(path)
+        if path.suffix.lower() not in CLEANED:
             return Medium("file", path.suffix, *self.hashes.of(path), read=path.read_bytes)
         return self._once(path, "linked", lambda: _made("file", path.suffix, _cleaned(path)))
 
     def shown(self, path: Path, width: int = COLUMN) -> Medium:
         if (path, width) not in self._shown:
-            _check(path)
-            self._shown[path, width] = (
-                self._frame(path)
-                if path.suffix.lower() in FRAMES
-                else self._once(path, width, partial(_fitted, path, width))
-            )
+            _check_cleanable(path)
+            if path.suffix.lower() in FRAMES:
+                self._shown[path, width] = self._frame(path)
+            else:
+                self._shown[path, width] = self._once(path, width, partial(_fitted, path, width))
         return self._shown[path, width]
 
-    def _once(self, path: Path, how: object, make: Callable[[], Made]) -> Medium:
+    def _once(self, path: Path, how: object, make: Callable[[], _Made]) -> Medium:
         if (source := self.hashes.of(path)).size > MAX_BYTES:
             raise ValueError("it is over the limit of 500 MB; link to it on another host")
         key = f"derived/{digest(fingerprint(), source, path.suffix, how)}"
 
-        def stored() -> Made:
+        def stored() -> _Made:
             medium, data = make()
             self.cache.put(key, data)
             return medium, data
@@ -106,7 +87,7 @@ class Library:
         remote = [address for address in named if re.match(r"(?i)(https?:)?//", address)]
         parts = {a: self.linked(self._beside(path, a)) for a in named if a not in remote}
 
-        def make() -> Made:
+        def make() -> _Made:
             from generator.media.formats import clean_embedded
             from generator.media.iframes import with_addresses
 
@@ -116,11 +97,11 @@ class Library:
                 for address, part in parts.items()
             }
             html = with_addresses(clean_embedded(_text(path), has_scripts=True), inside)
-            warning = (
-                f"it asks another host for {remote[0]}, so it will fail offline" if remote else ""
-            )
-            # The mark makes it UTF-8, whatever the host and the file itself say.
-            return _made("frame", ".html", html.encode("utf-8-sig"), *FRAME, warning=warning)
+            data = html.encode("utf-8-sig")  # the mark outweighs what the host and the file say
+            warning = ""
+            if remote:
+                warning = f"it asks another host for {remote[0]}, so it will fail offline"
+            return _made("frame", ".html", data, **_FRAME_SIZE, warning=warning)
 
         return self._once(path, parts, make)
 
@@ -131,8 +112,8 @@ class Library:
         return path
 
 
-def _check(path: Path) -> None:
-    if path.suffix.lower() in _NOT_CLEANED:
+def _check_cleanable(path: Path) -> None:
+    if path.suffix.lower() in NOT_CLEANED:
         raise ValueError(
             "its metadata, such as a place or a name, cannot be removed from this format; export "
             "it as JPEG, PNG, SVG or MP4, or link to a .zip of it to publish it as it is"
@@ -146,11 +127,9 @@ def _text(path: Path) -> str:
         raise ValueError("it is not UTF-8; save it as UTF-8") from None
 
 
-def _made(
-    kind: Kind, suffix: str, data: bytes, *shape: int, ground: str = "", warning: str = ""
-) -> Made:
-    width, height = shape or (0, 0)
-    return Medium(kind, suffix, digest(data), len(data), width, height, ground, warning), data
+def _made(kind: Kind, suffix: str, data: bytes, **details: Any) -> _Made:
+    """`details` are the other fields of its `Medium`."""
+    return Medium(kind, suffix, digest(data), len(data), **details), data
 
 
 def _cleaned(path: Path) -> bytes:
@@ -159,11 +138,12 @@ def _cleaned(path: Path) -> bytes:
     return clean(path.read_bytes())
 
 
-def _fitted(path: Path, width: int) -> Made:
-    from generator.media.containers import video_size
+def _fitted(path: Path, max_width: int) -> _Made:
+    from generator.media import matroska, mp4
     from generator.media.formats import format_of
 
-    match suffix := format_of(data := _cleaned(path)):
+    data = _cleaned(path)
+    match suffix := format_of(data):
         case "":
             is_pointer = data.startswith(b"version https://git-lfs")
             reason = "run git lfs pull" if is_pointer else "the page will show its text instead"
@@ -171,10 +151,11 @@ def _fitted(path: Path, width: int) -> Made:
         case _ if suffix in _NOT_SHOWN:
             raise ValueError(f"browsers cannot show this format; export it as {_NOT_SHOWN[suffix]}")
         case ".mp4" | ".webm":
-            return _made("video", suffix, data, *video_size(data))
+            width, height = mp4.video_size(data) if suffix == ".mp4" else matroska.video_size(data)
+            return _made("video", suffix, data, width=width, height=height)
         case ".svg":
             return _made("picture", suffix, data, ground="light")
     from generator.media.photos import fit
 
-    data, width, height, ground = fit(data, width)
-    return _made("picture", format_of(data), data, width, height, ground=ground)
+    data, width, height, ground = fit(data, max_width)
+    return _made("picture", format_of(data), data, width=width, height=height, ground=ground)

@@ -4,7 +4,7 @@ import io
 import warnings
 from typing import NamedTuple
 
-from PIL import Image, ImageOps, ImageStat
+from PIL import ExifTags, Image, ImageOps
 
 MAX_HEIGHT = 16000
 MAX_PIXELS = 250_000_000
@@ -27,15 +27,16 @@ def fit(data: bytes, width: int) -> Fitted:
         source = Image.open(io.BytesIO(data))
         is_small = len(data) <= SMALL and source.format in _FOR_BROWSERS
         is_film = getattr(source, "is_animated", False) and source.format in _FOR_BROWSERS
-        size = source.size[:: -1 if source.getexif().get(274, 1) > 4 else 1]
-        source.draft(None, (width, width) if size != source.size else (width, 1))
+        is_on_its_side = source.getexif().get(ExifTags.Base.Orientation, 1) > 4
+        size = (source.height, source.width) if is_on_its_side else source.size
+        source.draft(None, (1, width) if is_on_its_side else (width, 1))  # a JPEG decodes smaller
         image = _in_rgb(ImageOps.exif_transpose(source))
     except Image.DecompressionBombError:
         raise ValueError("it is over the limit of 250 megapixels") from None
     except (OSError, SyntaxError, RuntimeError):
         raise ValueError("it is damaged or cut short") from None
     image.thumbnail((width, MAX_HEIGHT), Image.Resampling.LANCZOS)
-    original = Fitted(data, size[0], size[1], _ground(image))
+    original = Fitted(data, *size, _ground(image))
     if is_small or is_film:
         return original
     # Charts and screenshots keep every pixel, if that is cheap.
@@ -53,9 +54,8 @@ def _in_rgb(image: Image.Image) -> Image.Image:
         from PIL import ImageCms
 
         srgb = ImageCms.createProfile("sRGB")
-        image = (
-            ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
-        )
+        converted = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB")
+        image = converted or image
     elif image.mode.startswith("I;16"):  # Pillow would clip it to 255
         image = image.convert("I").point(lambda value: value / 257)
     elif image.mode in ("I", "F"):
@@ -66,10 +66,13 @@ def _in_rgb(image: Image.Image) -> Image.Image:
 
 
 def _ground(image: Image.Image) -> str:
-    if image.mode != "RGBA" or ImageStat.Stat(alpha := image.getchannel("A")).extrema[0][0] == 255:
+    if image.mode != "RGBA":
+        return ""
+    alpha = image.getchannel("A")
+    if alpha.getextrema() == (255, 255):
         return ""
     # Ink that is mostly white, with nothing dark in it, was meant for a dark page.
-    counts = image.convert("L").histogram(alpha.point(lambda value: 255 * (value > 127)))
+    counts = image.convert("L").histogram(alpha.point(lambda value: 255 if value > 127 else 0))
     dark, white, ink = sum(counts[:64]), sum(counts[224:]), sum(counts)
     return "dark" if white > ink / 4 and dark < ink / 1000 else "light"
 

@@ -11,7 +11,8 @@ from generator.project.model import Article, Project
 
 
 def extra_faults(project: Project, articles: list[Article]) -> list[Fault]:
-    needs = [need for a in articles for module in _code(project, a) for need in _needs(module)]
+    modules = [module for article in articles for module in _code(project, article)]
+    needs = [need for module in modules for need in _needs(module)]
     missing = [name for name in extras.absent() if name in dict(needs)]
     cure = extras.line_to_type(missing)
     return [

@@ -8,13 +8,13 @@ from generator.files import relative, walk
 from generator.project.code import Definition
 from generator.project.links import find_file
 from generator.project.model import Article, Project
-from generator.project.runs import GRID_KEYS, MEASURES, METRICS, Reserved, Run
+from generator.project.runs import GRID_KEYS, MEASURES, METRICS, RESERVED, Run
 
 GIVEN = {"seed", "draft", "device", "progress", "threads"}  # parameters that the build fills in
 NETWORK_KEYS = {*METRICS, "network", "checkpoints", "held_out"}
 
 
-def trainer(project: Project, article: Article, run: Run) -> Definition | None:
+def _trainer(project: Project, article: Article, run: Run) -> Definition | None:
     """The author's function, if the run has one and it is there."""
     file, _, name = run.function.partition(":")
     path = find_file(article.folder, file)
@@ -25,16 +25,21 @@ def run_faults(project: Project, article: Article, name: str) -> Iterator[Fault]
     run = article.runs[name]
     if run.function:
         yield from _function_faults(project, article, run)
-    for given in () if project.is_kept(article.slug, name) else run.inputs:
-        if not (path := article.folder / Path(given).expanduser()).exists():
-            near = [each.name for each in path.parent.glob("*")]
-            cure = f'did you mean "{meant[0]}"?' if (meant := nearest(path.name, near, 0.7)) else ""
-            cure = cure or "put it there, or restore the kept run if there was one"
-            yield Fault(run.place, f'the input "{given}" is missing, and training needs it; {cure}')
+    if not project.is_kept(article.slug, name):
+        yield from _missing_inputs(article, run)
     if not isinstance(run.publish, bool) and (known := _cell_keys(project, article, run)):
         for key in run.publish:
             if key not in known:
                 yield Fault(run.place, f"publish: {unknown('key or setting', key, known)}")
+
+
+def _missing_inputs(article: Article, run: Run) -> Iterator[Fault]:
+    for given in run.inputs:
+        if not (path := article.folder / Path(given).expanduser()).exists():
+            cure = "put it there, or restore the kept run if there was one"
+            if meant := nearest(path.name, [each.name for each in path.parent.glob("*")], 0.7):
+                cure = f'did you mean "{meant[0]}"?'
+            yield Fault(run.place, f'the input "{given}" is missing, and training needs it; {cure}')
 
 
 def _function_faults(project: Project, article: Article, run: Run) -> Iterator[Fault]:
@@ -42,36 +47,33 @@ def _function_faults(project: Project, article: Article, run: Run) -> Iterator[F
     if not (path := find_file(article.folder, file)).is_file():
         files = [relative(each, article.folder) for each in walk(article.folder)]
         yield Fault(run.place, unknown("file", file, files))
-    elif not (found := trainer(project, article, run)):
+    elif not (found := _trainer(project, article, run)):
         yield Fault(run.place, unknown("function", name, project.imports.module(path).functions))
     elif "seed" not in found.parameters:
         yield Fault(found.place, f"a run is called with its seed; write def {name}(seed: int)")
     else:
-        settings, settable = {*run.settings, *run.grid}, set(found.parameters) - GIVEN
-        for key in sorted(settings - settable):
-            if key in GIVEN - {"seed"} or (run.grid and key in GRID_KEYS):
-                yield Fault(run.place, f'"{key}" is the generator\'s own name; rename the setting')
-            elif key == "seed" or "**" not in found.catch_all:
-                yield Fault(
-                    run.place, unknown("setting", key, {*settable, *Reserved.__dataclass_fields__})
-                )
-        for key in sorted(set(found.required) - GIVEN - settings):
-            cure = (
-                "rename the parameter"
-                if key in Reserved.__dataclass_fields__
-                else f"add {key} = … to this run"
-            )
-            yield Fault(run.place, f'{name} needs "{key}"; {cure}')
+        yield from _setting_faults(run, name, found)
+
+
+def _setting_faults(run: Run, name: str, function: Definition) -> Iterator[Fault]:
+    settings, settable = {*run.settings, *run.grid}, set(function.parameters) - GIVEN
+    for key in sorted(settings - settable):
+        if key in GIVEN - {"seed"} or (run.grid and key in GRID_KEYS):
+            yield Fault(run.place, f'"{key}" is the generator\'s own name; rename the setting')
+        elif key == "seed" or "**" not in function.catch_all:
+            yield Fault(run.place, unknown("setting", key, {*settable, *RESERVED}))
+    for key in sorted(set(function.required) - GIVEN - settings):
+        cure = "rename the parameter" if key in RESERVED else f"add {key} = … to this run"
+        yield Fault(run.place, f'{name} needs "{key}"; {cure}')
 
 
 def _cell_keys(project: Project, article: Article, run: Run) -> set[str] | None:
     given = {*run.settings, *run.grid, "seed", "seeds"}
     if not run.function:
-        holds_out = any(cell["train_fraction"] < 1 for cell in run.cells())
-        return given | (
-            NETWORK_KEYS if holds_out else {*MEASURES, "history", "network", "checkpoints"}
-        )
-    found = trainer(project, article, run)
+        if any(cell["train_fraction"] < 1 for cell in run.cells()):
+            return given | NETWORK_KEYS
+        return given | {*MEASURES, "history", "network", "checkpoints"}
+    found = _trainer(project, article, run)
     return {*given, *found.returns, "function"} if found and found.returns else None
 
 
@@ -80,18 +82,19 @@ def known_keys(project: Project, article: Article, name: str) -> set[str] | None
     if not (run := article.runs.get(name)):
         found = article.functions("analysis").get(name)
         return set(found.returns) if found and found.returns else None
-    return (
-        {*run.settings, *GRID_KEYS, "function"} if run.grid else _cell_keys(project, article, run)
-    )
+    if run.grid:
+        return {*run.settings, *GRID_KEYS, "function"}
+    return _cell_keys(project, article, run)
 
 
 def key_fault(place: Place, key: str, known: set[str] | None) -> Iterator[Fault]:
-    if known and key not in known and not hasattr(dict, key):
-        hint = (
-            "pick a cell of the grid with .at(…), or all with .array(…)" if "cells" in known else ""
-        )
-        is_typo = not hint or nearest(key, known, 0.85)
-        yield Fault(place, unknown("value", key, known if is_typo else (), hint))
+    if not known or key in known or hasattr(dict, key):
+        return
+    if "cells" in known and not nearest(key, known, 0.85):
+        hint = "pick a cell of the grid with .at(…), or all with .array(…)"
+        yield Fault(place, unknown("value", key, (), hint))
+    else:
+        yield Fault(place, unknown("value", key, known))
 
 
 def misspelt(project: Project, article: Article, function: Definition) -> Iterator[Fault]:

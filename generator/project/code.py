@@ -74,10 +74,11 @@ class Module:
 
     def _join(self, statements: Iterable[Statement]) -> str:
         lines = self.text.split("\n")
-        blocks = [
-            "\n" * s.is_function + "\n".join(lines[s.lines.start : s.lines.stop])
-            for s in statements
-        ]
+        blocks = []
+        for statement in statements:
+            if statement.is_function:
+                blocks.append("")
+            blocks += lines[statement.lines.start : statement.lines.stop]
         return "\n".join(blocks).strip("\n")
 
 
@@ -100,9 +101,14 @@ def parse_module(file: str, text: str) -> Module:
     )
 
 
+def first_line(node: ast.stmt) -> int:
+    """That of its first decorator, if it has one."""
+    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+
+
 def _statement(node: ast.stmt) -> Statement:
     names = [child for child in ast.walk(node) if isinstance(child, ast.Name)]
-    start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+    start = first_line(node)
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         defines = [node.name]
     else:
@@ -111,7 +117,8 @@ def _statement(node: ast.stmt) -> Statement:
     uses = tuple(sorted({name.id for name in names}))
     lines = range(start - 1, node.end_lineno or start)
     is_function = isinstance(node, ast.FunctionDef)
-    return Statement(lines, tuple(defines), uses, is_function, is_function and start == node.lineno)
+    is_inert = is_function and start == node.lineno
+    return Statement(lines, tuple(defines), uses, is_function, is_inert)
 
 
 def _definition(file: str, node: ast.FunctionDef) -> Definition:
@@ -147,10 +154,11 @@ def _asks(function: ast.FunctionDef) -> Iterator[tuple[str, str, int]]:
     rebound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
     for node in nodes:
         match node:
-            case ast.Attribute(ast.Name(name), key, ast.Load()) | ast.Subscript(
-                ast.Name(name), ast.Constant(str(key)), ast.Load()
-            ) if name not in rebound:
+            case ast.Attribute(ast.Name(name), key, ast.Load()) if name not in rebound:
                 yield name, key, node.lineno
+            case ast.Subscript(ast.Name(name), ast.Constant(str(key)), ast.Load()):
+                if name not in rebound:
+                    yield name, key, node.lineno
 
 
 def _imports(node: ast.AST, optional: bool) -> Iterator[Import]:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 from generator.faults import Fault, Place
 from generator.files import is_litter, relative
+from generator.project.locales import is_language
 from generator.project.settings import LANGUAGE
 
 # Each kind of file that holds an article elsewhere, and how to make a page of it.
@@ -21,20 +21,7 @@ def language_of(path: Path) -> str | None:
     """`pl` for PL.md and `zh-cn` for zh-CN.md, but none for to-do.md or faq.md."""
     if not (found := re.fullmatch(rf"({LANGUAGE})\.md", path.name.lower())):
         return None
-    return found[1] if len(found[1]) == 2 or _is_language(found[1]) else None
-
-
-@cache
-def _is_language(code: str) -> bool:
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        locale = Locale.parse(code, sep="-")
-    except (UnknownLocaleError, ValueError):
-        return False
-    # Babel settles for less: it would read "to-do" as Tongan.
-    known = {locale.language, locale.script, locale.territory}
-    return set(code.split("-")) <= {part.lower() for part in known if part}
+    return found[1] if len(found[1]) == 2 or is_language(found[1]) else None
 
 
 def article_folders(root: Path) -> list[Path]:
@@ -46,21 +33,23 @@ def strays(root: Path, folders: list[Path], published: set[Path]) -> Iterator[Fa
     """An article that would be left out without a word."""
     paths = [path for path in (root / "content").glob("*.md") if path.stem.lower() != "readme"]
     for folder in folders:
-        for path in folder.iterdir() if folder in published else folder.rglob("*"):
-            stem, suffix = _split(path)
-            if suffix not in _PROSE or (path.parent == folder and language_of(path)):
-                continue
-            # Beside a page, a notebook or a paper is as likely to be its source.
-            is_twin = _PROSE[suffix] and path.with_suffix(".md").is_file()
-            is_alone = folder not in published and stem.lower() != "readme"
-            if (is_alone or _MEANT_AS_PAGE.fullmatch(stem)) and not (
-                is_twin or is_litter(path.name)
-            ):
-                paths.append(path)
+        has_pages = folder in published
+        files = folder.iterdir() if has_pages else folder.rglob("*")
+        paths += [path for path in files if _is_stray(path, folder, has_pages)]
     message = "not published; a page is content/SLUG/LANGUAGE.md, such as content/hello/en.md"
     for path in sorted(paths):
-        advice = _PROSE[_split(path)[1]]
-        yield Fault(Place(relative(path, root)), message + advice, warning=bool(published))
+        _, suffix = _split(path)
+        yield Fault(Place(relative(path, root)), message + _PROSE[suffix], warning=bool(published))
+
+
+def _is_stray(path: Path, folder: Path, has_pages: bool) -> bool:
+    stem, suffix = _split(path)
+    is_page = path.parent == folder and language_of(path)
+    if suffix not in _PROSE or is_page or is_litter(path.name):
+        return False
+    if _PROSE[suffix] and path.with_suffix(".md").is_file():
+        return False  # beside a page, a notebook or a paper is as likely to be its source
+    return bool(_MEANT_AS_PAGE.fullmatch(stem)) or (not has_pages and stem.lower() != "readme")
 
 
 def _split(path: Path) -> tuple[str, str]:

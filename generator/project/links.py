@@ -38,21 +38,27 @@ def resolve_links(project: Project, page: Page, unread: set[str]) -> list[Fault]
 
 def _follow(project: Project, page: Page, link: Link, path: Path) -> Page | Path:
     place, folder = Place(page.file, link.line), project.articles[page.slug].folder
-    within = composed(relative(path, project.root / "content"))
-    to_page = re.fullmatch(rf"([^/]+)(?:/({LANGUAGE})\.md|/index\.html)?", within, re.IGNORECASE)
-    if to_page and to_page[1] in project.articles and not link.is_image:
-        pages = project.articles[to_page[1]].pages
-        nearest = pages.get(page.language) or next(iter(pages.values()))
-        if target := pages.get(to_page[2].lower()) if to_page[2] else nearest:
-            anchor = link.fragment.partition("?")[0]
-            if anchor and anchor not in target.document.anchors:
-                raise error(place, unknown("anchor", anchor, target.document.anchors))
-            return target
-    if (language_of(path) and path.is_file()) or (
-        path.is_dir() and any(map(language_of, path.iterdir()))
-    ):
+    if not link.is_image and (target := _page_at(project, path, page.language)):
+        anchor = link.fragment.partition("?")[0]
+        if anchor and anchor not in target.document.anchors:
+            raise error(place, unknown("anchor", anchor, target.document.anchors))
+        return target
+    files = path.iterdir() if path.is_dir() else [path]
+    if any(language_of(file) and file.is_file() for file in files):
         raise error(place, f'"{link.path}" is not published, so it cannot be linked')
     return _existing(project, folder, link.path, place, "image" if link.is_image else "link target")
+
+
+def _page_at(project: Project, path: Path, language: str) -> Page | None:
+    """A path that names only the article leads to its page in this language, or to its first."""
+    within = composed(relative(path, project.root / "content"))
+    found = re.fullmatch(rf"([^/]+)(?:/({LANGUAGE})\.md|/index\.html)?", within, re.IGNORECASE)
+    if not found or found[1] not in project.articles:
+        return None
+    pages = project.articles[found[1]].pages
+    if found[2]:
+        return pages.get(found[2].lower())
+    return pages.get(language) or next(iter(pages.values()), None)
 
 
 def _read_included(project: Project, page: Page, block: Source) -> tuple[str, str]:
@@ -79,8 +85,7 @@ def _existing(project: Project, folder: Path, name: str, place: Place, what: str
     if not path.is_file():
         pages = [project.root / p.file for a in project.articles.values() for p in a.pages.values()]
         files = [*walk(folder), *pages, *path.parent.glob("*.*")]
-        files = [
-            file for file in files if what != "image" or file.suffix not in (".py", ".md", ".toml")
-        ]
+        if what == "image":
+            files = [file for file in files if file.suffix not in (".py", ".md", ".toml")]
         raise error(place, unknown(what, name, {relative(file, folder) for file in files}))
     return path

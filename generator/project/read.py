@@ -1,20 +1,22 @@
 """From a folder to a `Project`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from generator.cache import Cache, digest
 from generator.citations.bibliography import Bibliography
 from generator.faults import Fault, Place, collecting, error, raise_unless_warnings
-from generator.files import composed, is_litter, read_source
+from generator.files import composed, read_source
 from generator.hashes import Hashes
 from generator.installation import fingerprint
 from generator.markup.maths import MACROS, Typesetter, uncommented
 from generator.markup.pieces import Document
 from generator.media.library import Library
 from generator.project.check import check
+from generator.project.code import Module
 from generator.project.imports import Imports
 from generator.project.layout import article_folders, language_of, strays
 from generator.project.model import Article, Page, Project
@@ -46,36 +48,39 @@ def read(
     With `only`, the faults of other articles are passed over.
     """
     reader = _Reader(root, cache, typesetter, with_drafts)
-    folders = article_folders(root)
-    found = [reader.article(folder) for folder in folders]
+    found = [reader.article(folder) for folder in article_folders(root)]
     articles = {a.slug: a for a in found if a.pages or (a.runs and not prose_matters)}
-    unread = [a.slug for a in found if only and not a.pages and a.slug not in only]
-    meant = {article.folder for article in articles.values()}
-    meant |= {(root / file).parent for file in reader.unread | reader.drafts}
-    reader.faults += strays(root, folders, meant)
-    if not (articles or reader.drafts) and all(fault.warning for fault in reader.faults):
-        reader.faults.append(Fault(None, "there is no article; write content/SLUG/en.md"))
-    used = sorted({language for article in articles.values() for language in article.pages})
-    languages = [language for language in reader.site.languages or used if language in used]
-    site = replace(reader.site, languages=tuple(languages or reader.site.languages[:1] or ["en"]))
-    hashes = Hashes(cache)
-    works, media = (
-        Bibliography(root, cache, hashes, site.citation_style),
-        Library(root, cache, hashes),
-    )
+    others = [article for article in found if only and article.slug not in only]
+    reader.check_formulas(articles.values())
+    reader.check_folders(found, articles.values())
+    site, hashes = _with_used_languages(reader.site, articles.values()), Hashes(cache)
     project = Project(
-        root, site, reader.theme, works, media, typesetter, articles, reader.imports, hashes, unread
+        root=root,
+        site=site,
+        theme=reader.theme,
+        bibliography=Bibliography(root, cache, hashes, site.citation_style),
+        media=Library(root, cache, hashes),
+        typesetter=typesetter,
+        articles=articles,
+        imports=reader.imports,
+        hashes=hashes,
+        unread=[article.slug for article in others if not article.pages],
     )
-    others = tuple(f"content/{a.folder.name}/" for a in found if only and a.slug not in only)
+    passed_over = tuple(f"content/{article.folder.name}/" for article in others)
 
     def matters(fault: Fault) -> bool:
         file = fault.place.file if fault.place else ""
-        return not file.startswith(others) and (
-            prose_matters or file.endswith((".py", "runs.toml"))
-        )
+        is_prose = not file.endswith((".py", "runs.toml"))
+        return not file.startswith(passed_over) and (prose_matters or not is_prose)
 
     faults = reader.faults + check(project, reader.unread)
     return project, raise_unless_warnings(list(filter(matters, faults)))
+
+
+def _with_used_languages(site: Site, articles: Collection[Article]) -> Site:
+    used = sorted({language for article in articles for language in article.pages})
+    languages = tuple(language for language in site.languages or used if language in used)
+    return replace(site, languages=languages or site.languages[:1] or ("en",))
 
 
 class _Reader:
@@ -100,32 +105,31 @@ class _Reader:
 
     def article(self, folder: Path) -> Article:
         slug, home = composed(folder.name), f"content/{folder.name}"
-        prose = sorted(p for p in folder.iterdir() if p.suffix.lower() == ".md")
-        prose = [path for path in prose if not is_litter(path.name)]
-        pages = self.pages(slug, [f"{home}/{path.name}" for path in prose])
-        declared: dict[str, Run | None]
-        declared = self.optional(f"{home}/runs.toml", lambda t: read_runs(t, self.faults), {})
-        runs = {name: run for name, run in declared.items() if run}
-        self.unread |= {f"{home}/runs.toml:{name}" for name in declared.keys() - runs.keys()}
-        labels: dict[str, dict[str, str]]
-        labels = self.optional(f"{home}/labels.toml", self.labels, {})
-        modules = {
-            name: self.optional(
-                f"{home}/{name}.py", lambda s: self.imports.module(self.root / s.file), None
-            )
-            for name in CODE
-        }
+        pages = self.pages(slug, folder)
+        runs = self.runs(f"{home}/runs.toml")
+        labels: dict[str, dict[str, str]] = self.optional(f"{home}/labels.toml", self.labels, {})
+        modules = {name: self.module(f"{home}/{name}.py") for name in CODE}
         code = {name: module for name, module in modules.items() if module}
         return Article(slug, folder, pages, runs, labels, code)
+
+    def runs(self, file: str) -> dict[str, Run]:
+        declared: dict[str, Run | None]
+        declared = self.optional(file, lambda toml: read_runs(toml, self.faults), {})
+        self.unread |= {f"{file}:{name}" for name, run in declared.items() if not run}
+        return {name: run for name, run in declared.items() if run}
+
+    def module(self, file: str) -> Module | None:
+        return self.optional(file, lambda _: self.imports.module(self.root / file), None)
 
     def labels(self, toml: Toml) -> dict[str, dict[str, str]]:
         return self.cache.memo(("labels", fingerprint(), toml.text), lambda: read_labels(toml))
 
-    def pages(self, slug: str, files: list[str]) -> dict[str, Page]:
+    def pages(self, slug: str, folder: Path) -> dict[str, Page]:
         pages: dict[str, Page] = {}
-        for file in files:
-            if not (language := language_of(Path(file))):
+        for path in sorted(folder.iterdir()):
+            if not (language := language_of(path)):
                 continue
+            file = f"content/{folder.name}/{path.name}"
             if self.site.languages and language not in self.site.languages:
                 message = f'not published; add "{language}" to the languages in site.toml'
                 self.faults.append(Fault(Place(file), message, warning=True))
@@ -150,13 +154,27 @@ class _Reader:
         typography = strings["quotes"], strings["tied"]
         key = digest(fingerprint(), text.rstrip("\n").encode(), typography, self.typesetter.macros)
 
-        def parse() -> Document:
+        def parsed() -> Document:
             self.typesetter.wake()
             from generator.markup.document import parse
 
             document = parse(file, text, *typography)
-            document.faults.extend(self.typesetter.check(file, document.formulas, self.cache))
+            self.typesetter.begin(document.formulas, self.cache)
             return document
 
-        document = self.cache.memo(("page", file, key), parse)
+        document = self.cache.memo(("page", file, key), parsed)
         return Page(slug, language, file, key, document)
+
+    def check_formulas(self, articles: Collection[Article]) -> None:
+        """Once all pages are parsed, so that parsing does not wait for KaTeX."""
+        for article in articles:
+            for page in article.pages.values():
+                find = partial(self.typesetter.check, page.file, page.document.formulas, self.cache)
+                self.faults += self.cache.memo(("formulas", page.file, page.key), find)
+
+    def check_folders(self, found: list[Article], published: Collection[Article]) -> None:
+        with_pages = {article.folder for article in published}
+        with_pages |= {(self.root / file).parent for file in self.unread | self.drafts}
+        self.faults += strays(self.root, [article.folder for article in found], with_pages)
+        if not (published or self.drafts) and all(fault.warning for fault in self.faults):
+            self.faults.append(Fault(None, "there is no article; write content/SLUG/en.md"))

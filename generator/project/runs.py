@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from generator.algebra.notation import parse_group, parse_word
-from generator.faults import BuildError, Fault, Place, collecting, error
+from generator.faults import Fault, Place, collecting, error
 from generator.tables import Toml, convert, must_match
 from generator.training.recipe import Recipe
 
@@ -38,6 +38,9 @@ class Reserved:
     publish: bool | tuple[str, ...] = ()
 
 
+RESERVED = tuple(setting.name for setting in dataclasses.fields(Reserved))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Run(Reserved):
     settings: dict[str, Any]  # those that all cells share
@@ -52,16 +55,16 @@ class Run(Reserved):
         """As a record holds them. A network's `checkpoints` there are the weights."""
         return {k: v for k, v in settings.items() if self.function or k != "checkpoints"}
 
-    def _lists(self, name: str) -> bool:
+    def _is_listed(self, name: str) -> bool:
         return not isinstance(self.publish, bool) and name in self.publish
 
     @property
     def publishes_all_seeds(self) -> bool:
-        return bool(self.grid) or self._lists("seeds")
+        return bool(self.grid) or self._is_listed("seeds")
 
     def _is_published(self, name: str, values: list[Any]) -> bool:
-        is_listed = self._lists(name)
-        return not self.function or is_listed or all(isinstance(v, int | float) for v in values)
+        is_numeric = all(isinstance(value, int | float) for value in values)
+        return not self.function or self._is_listed(name) or is_numeric
 
     @cached_property
     def published_settings(self) -> dict[str, Any]:
@@ -69,7 +72,7 @@ class Run(Reserved):
 
     @cached_property
     def published_grid(self) -> dict[str, list[Any]]:
-        return {name: all for name, all in self.grid.items() if self._is_published(name, all)}
+        return {k: values for k, values in self.grid.items() if self._is_published(k, values)}
 
 
 def read_runs(toml: Toml, faults: list[Fault]) -> dict[str, Run | None]:
@@ -96,20 +99,19 @@ def _read_run(toml: Toml, name: str, table: object) -> Run:
         "function": must_match(r"[^:]+\.py:\w+", 'write "train.py:fit"'),
         "inputs": must_match(r".+", "give the path of a file or a folder"),
     }
-    ours = {f.name: table.pop(f.name) for f in dataclasses.fields(Reserved) if f.name in table}
+    ours = {key: table.pop(key) for key in RESERVED if key in table}
     if not isinstance(ours.get("grid", {}), dict):
         advice = "write grid = { size = [8, 16] }, or rename this setting and its parameter"
         raise error(place("grid"), f'"grid" is the generator\'s own name; {advice}')
     reserved = convert(Reserved, ours, place, checks)
     grid = reserved.grid
-    for key in grid:
-        if key in table:
-            raise error(place("grid"), f'"{key}" is set both in the grid and beside it; keep one')
+    if twice := [key for key in grid if key in table]:
+        raise error(place("grid"), f'"{twice[0]}" is set both in the grid and beside it; keep one')
     if math.prod(map(len, grid.values())) * len(reserved.seeds) > MAX_TRAININGS:
         raise error(place("grid"), "its cells times its seeds are over the limit of 100,000")
     if not reserved.function:
-        for key in ours.keys() & {"inputs", "threads"}:
-            raise error(place(key), f"{key} is for a run with a function; remove it")
+        if idle := sorted(ours.keys() & {"inputs", "threads"}):
+            raise error(place(idle[0]), f"{idle[0]} is for a run with a function; remove it")
         table, grid = _read_recipe(table, grid, place)
     inputs = tuple(path.replace("\\", "/") for path in reserved.inputs)
     reserved = dataclasses.replace(reserved, grid=grid, inputs=inputs)
@@ -117,19 +119,17 @@ def _read_run(toml: Toml, name: str, table: object) -> Run:
 
 
 def _distinct(values: Any) -> None:
-    if len({value if isinstance(value, int | float) else repr(value) for value in values}) < len(
-        values
-    ):
+    distinct = {value if isinstance(value, int | float) else repr(value) for value in values}
+    if len(distinct) < len(values):
         raise ValueError("a value is listed twice; remove one")
 
 
 def _check_grid(grid: dict[str, list[Any]]) -> None:
     for name, values in grid.items():
         if name in ("seed", "seeds"):
-            raise ValueError(
-                "every cell is trained for each seed; write seeds = […] beside the grid"
-            )
-        if name in GRID_KEYS or name in Reserved.__dataclass_fields__:
+            advice = "write seeds = […] beside the grid"
+            raise ValueError(f"every cell is trained for each seed; {advice}")
+        if name in GRID_KEYS or name in RESERVED:
             raise ValueError(f'"{name}" is the generator\'s own name, so it cannot be in a grid')
         _distinct(values)
 
@@ -142,14 +142,14 @@ def _read_recipe(
 
     def read(changed: dict[str, Any]) -> dict[str, Any]:
         checks = {"group": parse_group, "word": parse_word}
-        others = Reserved.__dataclass_fields__
-        recipe = convert(Recipe, first | changed, place, checks, others)
+        recipe = convert(Recipe, first | changed, place, checks, RESERVED)
         return vars(recipe) | {"checkpoints": sorted(set(recipe.checkpoints))}
 
     settings = read({})
     grid = {key: [read({key: value})[key] for value in values] for key, values in grid.items()}
     epochs = min(grid.get("epochs", [settings["epochs"]]))
-    if any(e > epochs for each in grid.get("checkpoints", [settings["checkpoints"]]) for e in each):
+    checkpoints = itertools.chain(*grid.get("checkpoints", [settings["checkpoints"]]))
+    if any(epoch > epochs for epoch in checkpoints):
         message = f"a checkpoint lies past the last epoch, {epochs}; remove it"
-        raise BuildError(Fault(place("checkpoints"), message))
+        raise error(place("checkpoints"), message)
     return {key: value for key, value in settings.items() if key not in grid}, grid

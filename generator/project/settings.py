@@ -9,6 +9,7 @@ from generator.faults import BuildError, Fault, error, unknown
 from generator.tables import Toml, convert, must_match
 
 LANGUAGE = r"[a-z]{2,3}(?:-[a-z]{4})?(?:-[a-z]{2}|-[0-9]{3})?"  # with its script and region
+_STYLE = r"(?-i:numeric|author-year)|.+\.csl"
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,7 @@ class Site:
 def read_site(toml: Toml) -> Site:
     checks = {
         "languages": must_match(LANGUAGE, 'write a code such as "en" or "pt-br"'),
-        "citation_style": must_match(
-            r"(?-i:numeric|author-year)|.+\.csl", 'write "numeric", "author-year" or "name.csl"'
-        ),
+        "citation_style": must_match(_STYLE, 'write "numeric", "author-year" or "name.csl"'),
         "base_url": must_match(r"|https?://[^\s?#]+", 'write "https://host/path/"'),
     }
     site = convert(Site, toml.load(), toml.place, checks)

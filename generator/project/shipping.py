@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from generator.hashes import syntax_tree
+from generator.project.code import first_line
 
 Chain = tuple[str, ...]  # a.b.c
 EVERYTHING: Chain = ("*",)
@@ -16,18 +17,16 @@ class _Module:
     package: Chain
     lines: list[str]
     body: list[ast.stmt]
-    wanted: set[Chain] = field(default_factory=set)
+    wanted: set[Chain] = field(default_factory=set)  # the names that kept code uses here
     kept: list[ast.stmt] = field(default_factory=list)
 
 
 def cut(files: dict[str, str], widgets: Iterable[str]) -> dict[str, str]:
     """`files` are texts by their path from the article's folder. Lines keep their numbers."""
-    modules = {
-        _dotted(file): _Module(
-            tuple(file.split("/")[:-1]), text.split("\n"), syntax_tree(text).body
-        )
-        for file, text in files.items()
-    }
+    modules = {}
+    for file, text in files.items():
+        package = tuple(file.split("/")[:-1])
+        modules[_dotted(file)] = _Module(package, text.split("\n"), syntax_tree(text).body)
     loaded: set[Chain] = set()
 
     def want(chain: Chain, is_used: bool = True) -> None:
@@ -46,7 +45,7 @@ def cut(files: dict[str, str], widgets: Iterable[str]) -> dict[str, str]:
     while before < progress():
         before = progress()
         for module in [modules[name] for name in loaded]:
-            _reach(module, modules)
+            _keep_wanted(module, modules)
             for chain, is_used in list(_imported(module)):
                 want(chain, is_used)
     shipped = [file for file in files if _dotted(file) in loaded]
@@ -58,6 +57,7 @@ def _dotted(file: str) -> Chain:
 
 
 def _chains(node: ast.AST) -> Iterator[Chain]:
+    """The dotted names in it."""
     attributes: Chain = ()
     while isinstance(node, ast.Attribute):
         attributes, node = (node.attr, *attributes), node.value
@@ -88,6 +88,7 @@ def _acts_on(node: ast.stmt) -> set[str]:
 
 
 def _heads(parts: list[ast.expr]) -> set[str]:
+    """`a` for each base class or decorator such as `a.b` or `a.b(c)`."""
     called = [part.func if isinstance(part, ast.Call) else part for part in parts]
     return {chain[0] for part in called for chain in _chains(part)}
 
@@ -98,25 +99,24 @@ def _is_ours(node: ast.stmt, module: _Module, modules: dict[Chain, _Module]) -> 
     return source is not None and any(name[:1] == source[:1] for name in modules)
 
 
-def _reach(module: _Module, modules: dict[Chain, _Module]) -> None:
+def _keep_wanted(module: _Module, modules: dict[Chain, _Module]) -> None:
     local = {name for node in module.body for name in _defines(node)}
     names = {chain[0] for chain in module.wanted}
     changeable = (names & local) | {"random"}
     imports = [node for node in module.body if _is_ours(node, module, modules)]
     local |= {a.asname or a.name for node in imports for a in getattr(node, "names", ())}
     local |= {name[0] for name in modules}
-    module.kept = [
-        node
-        for node in module.body
-        if not (isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'")
-        and (
-            "*" in names
-            or not _defines(node)
-            or names.intersection(_defines(node))
-            or changeable & _acts_on(node)
-            or local & _heads(getattr(node, "decorator_list", []))  # it may join a registry
-        )
-    ]
+
+    def is_needed(node: ast.stmt) -> bool:
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'":
+            return False
+        defined = _defines(node)
+        if "*" in names or not defined or names.intersection(defined):
+            return True
+        may_join_a_registry = local & _heads(getattr(node, "decorator_list", []))
+        return bool(changeable & _acts_on(node) or may_join_a_registry)
+
+    module.kept = [node for node in module.body if is_needed(node)]
     module.wanted.update(chain for node in module.kept for chain in _chains(node))
 
 
@@ -156,13 +156,12 @@ def _imported(module: _Module) -> Iterator[tuple[Chain, bool]]:
 def _text(module: _Module, modules: dict[Chain, _Module]) -> str:
     lines, names = [""] * len(module.lines), {"*", *(chain[0] for chain in module.wanted)}
     for node in module.kept:
-        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+        start = first_line(node) - 1
         is_ours = _is_ours(node, module, modules)
         if isinstance(node, ast.ImportFrom) and is_ours and EVERYTHING not in module.wanted:
             used = [alias for alias in node.names if (alias.asname or alias.name) in names]
-            lines[start] = (
-                ast.unparse(ast.ImportFrom(node.module, used, node.level)) if used else ""
-            )
+            if used:
+                lines[start] = ast.unparse(ast.ImportFrom(node.module, used, node.level))
         else:
             lines[start : node.end_lineno] = module.lines[start : node.end_lineno]
     return "\n".join(lines).rstrip()

@@ -3,26 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from generator.cache import Cache, digest
 from generator.faults import Place, error
 from generator.files import read_data, read_source, relative, walk
 from generator.installation import SHIPPED, fingerprint
 from generator.language import Language
+from generator.project.locales import Locale, read_locale
 from generator.tables import Toml
-
-
-class _Locale(NamedTuple):
-    name: str  # the language's own
-    direction: str
-    numbers: dict[str, Any]
 
 
 class Theme:
     def __init__(self, root: Path, cache: Cache) -> None:
         self.cache = cache
-        self.homes = {
+        self.homes = {  # of each file: the project's folder, or else ours
             relative(path, home): home
             for home in (SHIPPED, root)
             for folder in ("templates", "assets")
@@ -31,7 +26,7 @@ class Theme:
         files = sorted(self.homes)
         self.key = digest(fingerprint(), files, *map(self.data, files))
         self._strings: dict[str, dict[str, Any]] = {}
-        self._locales: dict[str, _Locale] = {}
+        self._locales: dict[str, Locale] = {}
 
     def text(self, file: str) -> str:
         return read_source(self.homes[file], file)
@@ -61,11 +56,10 @@ class Theme:
     def direction(self, code: str) -> str:
         return self._locale(code).direction
 
-    def _locale(self, code: str) -> _Locale:
+    def _locale(self, code: str) -> Locale:
         if code not in self._locales:
-            self._locales[code] = self.cache.memo(
-                ("locale", fingerprint(), code), lambda: _locale(code)
-            )
+            key = ("locale", fingerprint(), code)
+            self._locales[code] = self.cache.memo(key, partial(read_locale, code))
         return self._locales[code]
 
     def check_language(self, code: str, place: Place) -> None:
@@ -81,7 +75,9 @@ def _merged(
 ) -> dict[str, Any]:
     """A string must be of the kind that it replaces. Keys of the author's own may be anything."""
     merged = old | new
-    for key in [key for key in new if key in old]:
+    for key in new:
+        if key not in old:
+            continue
         if problem := _misfit(key, old[key], new[key]):
             raise error(place(key), f"{key}: {problem}")
         if isinstance(new[key], dict):
@@ -105,27 +101,3 @@ def _misfit(key: str, old: Any, new: Any) -> str:
     except (LookupError, ValueError, AttributeError):
         return f'write {{}} where the value goes, as in "{old}"'
     return ""
-
-
-def _locale(code: str) -> _Locale:
-    from babel import Locale, UnknownLocaleError, numbers
-
-    try:
-        locale = Locale.parse(code, sep="-")
-    except (UnknownLocaleError, ValueError):
-        raise LookupError(code) from None
-    forms: list[str] = [locale.plural_form(n) for n in range(200)]
-    order: list[str] = [
-        form for form in ("zero", "one", "two", "few", "many", "other") if form in forms
-    ]
-    name = locale.display_name or code
-    return _Locale(
-        name[0].upper() + name[1:],
-        locale.text_direction,
-        {
-            "decimal": numbers.get_decimal_symbol(locale),
-            "group": numbers.get_group_symbol(locale),
-            "percent": locale.percent_formats[None].suffix[0] or "%",
-            "plurals": [order.index(form) for form in forms],
-        },
-    )

@@ -1,10 +1,10 @@
 """An article's page on the site, and the same as a single file."""
 
 import re
-from functools import partial
 
 from generator.markup.pieces import CLOSE, OPEN
 from generator.publish import self_citation
+from generator.publish.assets import Assets
 from generator.publish.edition import Edition
 from generator.publish.fill import Filler
 from generator.publish.listings import Card
@@ -12,33 +12,36 @@ from generator.publish.manifest import Output
 from generator.publish.prepared import Prepared
 from generator.publish.renderer import Renderer
 
-# Gaps for a single file's styles and scripts, which are too large to pass through a template.
+# Gaps for a single file's styles and scripts.
 _STYLE, _SCRIPTS = f"{OPEN}style{CLOSE}", f"{OPEN}scripts{CLOSE}"
 
 
 def article_files(renderer: Renderer, prepared: Prepared, card: Card) -> list[Output]:
-    single = f"offline/{prepared.page.slug}.{card.language}.html"
-    write = partial(_write, renderer, prepared, card, single)
-    offline = Edition(renderer.public.root, single=True)
+    page, assets = prepared.page, renderer.assets
+    single = f"offline/{page.slug}.{page.language}.html"
+
+    def on_site() -> bytes:
+        fill = Filler(prepared, Edition("../../"), renderer.templates)
+        return fill.typeset(_html(renderer, fill, card, single))
+
+    def as_one_file() -> bytes:
+        fill = Filler(prepared, Edition(renderer.public.root, single=True), renderer.templates)
+        return _self_contained(assets, fill, _html(renderer, fill, card, single))
+
+    scripts = [assets.live, assets.charts, assets.tex] if prepared.python else []
     return [
         *prepared.files(),
-        *(
-            [renderer.assets.live, renderer.assets.charts, renderer.assets.tex]
-            if prepared.python
-            else []
-        ),
-        Output(f"site/{card.address}", prepared.key, partial(write, Edition("../../"))),
-        Output(single, prepared.key, partial(write, offline), copies=(f"site/{single}",)),
+        *scripts,
+        Output(f"site/{card.address}", prepared.key, on_site),
+        Output(single, prepared.key, as_one_file, copies=(f"site/{single}",)),
     ]
 
 
-def _write(
-    renderer: Renderer, prepared: Prepared, card: Card, single: str, edition: Edition
-) -> bytes:
-    document, assets = prepared.document, renderer.assets
-    fill = Filler(prepared, edition, renderer.templates)
+def _html(renderer: Renderer, fill: Filler, card: Card, single: str) -> str:
+    """With gaps for what is too large to pass through a template."""
+    prepared, document, edition = fill.prepared, fill.document, fill.edition
     url = renderer.public.link(card.address.removesuffix("index.html"))
-    html = renderer.render(
+    return renderer.render(
         "article.html",
         card.language,
         edition,
@@ -56,8 +59,8 @@ def _write(
         contents=[(level, anchor, fill.unlinked(h)) for level, anchor, h in document.headings],
         body=fill.html(document.body),
         works_heading=fill.html(document.works_heading),
-        works=prepared.references.works,
-        citation_style=prepared.references.style,
+        works=prepared.citations.works,
+        citation_style=prepared.citations.style,
         single=single,
         weights=prepared.exports.weights,
         runs=prepared.exports.runs,
@@ -70,10 +73,12 @@ def _write(
         inline_style=_STYLE,
         inline_scripts=_SCRIPTS,
     )
-    if not edition.single:
-        return fill.typeset(html)
+
+
+def _self_contained(assets: Assets, fill: Filler, html: str) -> bytes:
+    prepared, document = fill.prepared, fill.document
     head, middle, tail = map(fill.chunks, re.split(f"{_STYLE}|{_SCRIPTS}", html))
-    widgets = [prepared.exports.widget(name, card.language) for name in prepared.sources]
+    widgets = [prepared.widget(name) for name in prepared.sources]
     maths = b"".join(chunk for chunk in middle if b'"' in chunk)  # base64 has no quotes
     maths += "".join(widget.formulas for widget in widgets).encode()
     style = assets.inline_style(html + "".join(tex for tex, *_ in document.formulas), maths)

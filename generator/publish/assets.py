@@ -12,7 +12,7 @@ from generator.browser import toolchain
 from generator.browser.notices import notice
 from generator.cache import digest
 from generator.faults import Place, error, unknown
-from generator.media.library import media_type
+from generator.media.suffixes import media_type
 from generator.project.scripts import bundle
 from generator.project.theme import Theme
 from generator.publish.manifest import Output

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -17,13 +16,14 @@ _MATHS = re.compile(r"(?<!\\)\$(?!\s)((?:[^$\\]|\\.)+)(?<!\s)\$(?!\d)")
 
 class ComputedTable:
     def __init__(self, name: str, language: str, exports: Exports, typesetter: Typesetter) -> None:
-        self.language, self.exports, self.typesetter = language, exports, typesetter
+        self.name, self.language = name, language
+        self.exports, self.typesetter = exports, typesetter
         self.job = exports.plan.tables[name]
         self.key = exports.key(self.job)
 
-    @cached_property
+    @property
     def made(self) -> Any:
-        return self.exports.ledger.made[self.job].load()[self.language]
+        return self.exports.table(self.name, self.language)
 
     def _texts(self) -> Iterator[str]:
         yield self.made["title"]
@@ -32,21 +32,17 @@ class ComputedTable:
 
     def _formulas(self) -> dict[str, Formula]:
         found = (tex for text in self._texts() for tex in _MATHS.findall(text))
-        # A share may have been formatted into it.
-        return {
-            tex: (uncommented(re.sub(r"(?<=\d)(\s?)%", r"\1\\%", tex)), False, self.job.place.line)
-            for tex in found
-        }
+        return {tex: (_escaped_shares(tex), False, self.job.place.line) for tex in found}
 
     def faults(self) -> list[Fault]:
         formulas = list(self._formulas().values())
-        return self.typesetter.check(self.job.place.file, formulas, self.exports.store)
+        return self.typesetter.check(self.job.place.file, formulas, self.exports.cache)
 
-    def writer(self, late: Callable[[bytes], str]) -> Callable[[str], str]:
+    def writer(self, gap_for: Callable[[bytes], str]) -> Callable[[str], str]:
         """What turns the text of a cell into HTML."""
         formulas = self._formulas()
-        typeset = self.typesetter.typeset(list(formulas.values()), self.exports.store)
-        gaps = dict(zip(formulas, map(late, typeset), strict=True))
+        typeset = self.typesetter.typeset(list(formulas.values()), self.exports.cache)
+        gaps = dict(zip(formulas, map(gap_for, typeset), strict=True))
 
         def write(text: str) -> str:
             parts = _MATHS.split(text)
@@ -55,3 +51,8 @@ class ComputedTable:
             return "".join(parts)
 
         return write
+
+
+def _escaped_shares(tex: str) -> str:
+    """A "50%" that was formatted into a formula starts no comment."""
+    return uncommented(re.sub(r"(?<=\d)(\s?)%", r"\1\\%", tex))

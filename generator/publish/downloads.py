@@ -17,9 +17,9 @@ def download(result: Result, draft: bool) -> bytes:
     """A built-in network is in the weights format."""
     assert result.run
     record = result.published()
-    facts: dict[str, Any] = {key: record[key] for key in record} | (
-        {"draft": True} if draft else {}
-    )
+    facts: dict[str, Any] = {key: record[key] for key in record}
+    if draft:
+        facts["draft"] = True
     if result.run.grid:
         facts["cells"] = [cell["seeds"] for cell in facts["cells"]]
     elif result.run.function:
@@ -40,21 +40,21 @@ def _json(value: Any) -> bytes:
 
 
 def _parts(value: Any) -> Iterator[bytes]:
+    """A large array goes a little at a time: as Python's numbers it would fill the memory."""
     value = vars(value) if isinstance(value, Network) else value
+    is_large = isinstance(value, np.ndarray) and value.size > NUMBERS_AT_ONCE
     if isinstance(value, Mapping):
         yield b"{"
         for number, key in enumerate(value):
             yield b"%s%s:" % (b"," if number else b"", _ENCODER.encode(str(key)))
             yield from _parts(value[key])
         yield b"}"
-    elif isinstance(value, np.ndarray) and value.size > NUMBERS_AT_ONCE and value.ndim == 1:
+    elif is_large and value.ndim == 1:
         for start in range(0, value.size, NUMBERS_AT_ONCE):
             yield b"," if start else b"["
             yield _ENCODER.encode(value[start : start + NUMBERS_AT_ONCE].tolist())[1:-1]
         yield b"]"
-    elif isinstance(value, list) or (
-        isinstance(value, np.ndarray) and value.size > NUMBERS_AT_ONCE
-    ):
+    elif is_large or isinstance(value, list):
         yield b"["
         for number, item in enumerate(value):
             yield b"," if number else b""
@@ -64,8 +64,8 @@ def _parts(value: Any) -> Iterator[bytes]:
         yield _ENCODER.encode(value)
 
 
-_ENCODER = msgspec.json.Encoder(
-    enc_hook=lambda value: (
-        [value.real, value.imag] if isinstance(value, complex) else value.tolist()
-    )
-)
+def _plain(value: Any) -> Any:
+    return [value.real, value.imag] if isinstance(value, complex) else value.tolist()
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_plain)

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from generator.media.library import Medium, media_type
+from generator.media.library import Medium
+from generator.media.suffixes import RASTERS, VIDEOS, media_type
 from generator.publish.assets import hashed
 from generator.publish.edition import Edition
 from generator.publish.manifest import Output
 
-MAX_EMBEDDED_VIDEO = 20_000_000  # bytes. A single file links to a larger one
+# In bytes. A single file does not hold a larger one, and leads to it on the site.
+MAX_VIDEO, MAX_LINKED_PICTURE = 20_000_000, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,20 @@ def attached(path: Path, medium: Medium) -> Attached:
 @dataclass(frozen=True)
 class Embedder:
     edition: Edition
-    late: Callable[[bytes], str]  # gives a gap for bytes that should pass through no template
+    gap_for: Callable[[bytes], str]  # gives a gap for bytes that should pass through no template
     left_out: str  # what a single file says in place of a large video
+
+    def holds(self, file: Attached) -> bool:
+        """Whether a file that is linked goes into the page itself."""
+        suffix = file.medium.suffix.lower()
+        is_large_picture = suffix in RASTERS and file.medium.size > MAX_LINKED_PICTURE
+        is_large_video = suffix in VIDEOS and file.medium.size > MAX_VIDEO
+        return self.edition.single and not (is_large_picture or is_large_video)
 
     def address(self, file: Attached) -> str:
         if not self.edition.single:
             return self.edition.link(file.output)
-        data = self.late(base64.b64encode(file.output.make()))
+        data = self.gap_for(base64.b64encode(file.output.make()))
         return f"data:{media_type(file.medium.suffix)};base64,{data}"
 
     def element(self, file: Attached, alt: str, attributes: str) -> str:
@@ -56,11 +65,11 @@ class Embedder:
         source = f'src="{self.edition.link(file.output)}"'
         if self.edition.single:  # not a data: address, which a frame refuses if it is over 2 MB
             html = file.output.make().decode("utf-8-sig")
-            source = f'srcdoc="{self.late(escape(html).encode())}"'
+            source = f'srcdoc="{self.gap_for(escape(html).encode())}"'
         return f'<iframe sandbox="allow-scripts" {source} {attributes}></iframe>'
 
     def _video(self, file: Attached, attributes: str) -> str:
-        if self.edition.single and file.medium.size > MAX_EMBEDDED_VIDEO:
+        if self.edition.single and file.medium.size > MAX_VIDEO:
             url, note = self.edition.link(file.output), escape(self.left_out)
             note = f'<a href="{url}">{note}</a>' if url else note
             return f'<span class="left-out">{note}</span>'

@@ -17,6 +17,8 @@ from generator.publish.assets import hashed
 from generator.publish.manifest import Output
 from generator.runs.results import Result
 
+MAX_LISTED = 12  # values of one setting of a grid
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -28,7 +30,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Note:
+class RunNote:
     """What a page says of a run. It holds nothing unpublished, so no template can show that."""
 
     settings: dict[str, Any]
@@ -42,14 +44,14 @@ class Exports:
 
     def __init__(self, slug: str, plan: Plan, ledger: Ledger, draft: bool) -> None:
         self.slug, self.plan, self.ledger, self.draft = slug, plan, ledger, draft
-        self.store = ledger.store.cache
+        self.cache = ledger.store.cache
         self.results = {name: ledger.result(planned) for name, planned in plan.results.items()}
         self.result = cache(lambda name: self.results[name].load())
         self._made = cache(lambda job: ledger.made[job].load())
         self.runs = {name: _note(r.run, r) for name, r in self.results.items() if r.run}
         computed = [result for result in self.results.values() if not result.made[0].is_kept]
         self.libraries = sorted({name for result in computed for name in result.libraries})
-        self.stored = [(name, result.key) for name, result in self.results.items()]
+        self.result_keys = [(name, result.key) for name, result in self.results.items()]
         self.weights = {
             name: Output(
                 f"site/data/{slug}/{name}.json",
@@ -90,10 +92,13 @@ class Exports:
         return Picture(
             file(".png", lambda: drawn().wide.light.tobytes()),
             file(".narrow.webp", lambda: drawn().narrow.light.tobytes()),
-            dark if self.store.memo(("darkens", self.key(job), language), darkens) else (),
+            dark if self.cache.memo(("darkens", self.key(job), language), darkens) else (),
             file(".json", lambda: drawn().numbers.encode()),
             drawn,
         )
+
+    def table(self, name: str, language: str) -> Any:
+        return self._made(self.plan.tables[name])[language]
 
     def widget(self, name: str, language: str) -> Any:
         assert self.plan.widgets
@@ -104,9 +109,8 @@ class Exports:
         if not (widgets := self.plan.widgets):
             return []
         shared = runtime.parts(widgets.whole_stdlib, widgets.wheels)
-        own = hashed(
-            "article.js", self.key(widgets.job), lambda: self._made(widgets.job).payload.encode()
-        )
+        job = widgets.job
+        own = hashed("article.js", self.key(job), lambda: self._made(job).payload.encode())
         return [*(Output(f"site/assets/{p.name}", p.name, p.read_bytes) for p in shared), own]
 
     def _download(self, name: str) -> bytes:
@@ -115,13 +119,17 @@ class Exports:
         return download(self.results[name], self.draft)
 
 
-def _note(run: Run, result: Result) -> Note:
-    grid = {name: run.published_grid.get(name, ["…"]) for name in run.grid}
-    grid = {name: [*all[:3], "…", all[-1]] if all[12:] else all for name, all in grid.items()}
-    axes = {name: f"[{', '.join(map(_typed, values))}]" for name, values in grid.items()}
+def _note(run: Run, result: Result) -> RunNote:
+    grid = {name: _listed(run.published_grid.get(name, ["…"])) for name in run.grid}
     first = result.made[0]
-    kept = result.libraries if first.is_kept else []
-    return Note(run.published_settings | axes, run.seeds, kept, first.is_vouched)
+    kept_with = result.libraries if first.is_kept else []
+    return RunNote(run.published_settings | grid, run.seeds, kept_with, first.is_vouched)
+
+
+def _listed(values: list[Any]) -> str:
+    if len(values) > MAX_LISTED:
+        values = [*values[:3], "…", values[-1]]
+    return f"[{', '.join(map(_typed, values))}]"
 
 
 def _typed(value: object) -> str:

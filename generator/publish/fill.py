@@ -36,8 +36,10 @@ _FORMULA = re.compile(f"{OPEN}m(\\d+){CLOSE}".encode())
 
 
 class Filler:
-    """A skeleton is HTML with gaps. It is written in one of three ways: `html`, `unlinked` or
-    `text`. The first two leave formulas, which are most of a page's bytes, to `typeset`."""
+    """Writes a skeleton, which is HTML with gaps, as `html`, `unlinked` or `text`.
+
+    The first two leave formulas, which are most of a page's bytes, to `typeset`.
+    """
 
     def __init__(self, prepared: Prepared, edition: Edition, templates: Templates) -> None:
         self.prepared, self.edition, self.templates = prepared, edition, templates
@@ -47,16 +49,17 @@ class Filler:
     @property
     def embedder(self) -> Embedder:
         """Not kept: it refers back to us, and a cycle would hold on to every page's formulas."""
-        return Embedder(self.edition, self.late, self.strings["video_left_out"])
+        return Embedder(self.edition, self.gap_for, self.strings["video_left_out"])
 
     @cached_property
-    def _formulas(self) -> list[bytes]:
+    def _finished(self) -> list[bytes]:
+        """The page's formulas, and after them whatever `gap_for` is given."""
         return self.prepared.formulas()
 
-    def late(self, data: bytes) -> str:
+    def gap_for(self, data: bytes) -> str:
         """A gap for finished bytes that should not pass through a template."""
-        self._formulas.append(data)
-        return f"{OPEN}m{len(self._formulas) - 1}{CLOSE}"
+        self._finished.append(data)
+        return f"{OPEN}m{len(self._finished) - 1}{CLOSE}"
 
     def typeset(self, html: str) -> bytes:
         return b"".join(self.chunks(html))
@@ -64,7 +67,7 @@ class Filler:
     def chunks(self, html: str) -> list[bytes]:
         """The same, not yet joined: with its photos, a single file is long to copy."""
         parts = _FORMULA.split(html.encode())
-        parts[1::2] = [self._formulas[int(number)] for number in parts[1::2]]
+        parts[1::2] = [self._finished[int(number)] for number in parts[1::2]]
         return parts
 
     def html(self, skeleton: str) -> str:
@@ -74,19 +77,20 @@ class Filler:
         """For a place where links would not work: inside another link, or on another page."""
 
         def fill(gap: re.Match[str]) -> str:
-            match piece := self.document.pieces[int(gap[2])]:
+            space, piece = gap[1], self.document.pieces[int(gap[2])]
+            match piece:
                 case Citation():
                     words = self._words(piece)
-                    return words and gap[1] + words  # with none, the space before it goes too
+                    return space + words if words else ""
                 case Aside():
-                    return gap[1]
-                case (
-                    str(content) | Address(content=content) | Link(content=content, is_image=False)
-                ):
-                    return gap[1] + self.unlinked(content)
+                    return space
+                case str():
+                    return space + self.unlinked(piece)
+                case Address() | Link(is_image=False):
+                    return space + self.unlinked(piece.content)
                 case Reference():
-                    return gap[1] + self.unlinked(self._name(piece))
-            return gap[1] + self._piece(piece)
+                    return space + self.unlinked(self._name(piece))
+            return space + self._piece(piece)
 
         return _SPACED_PIECE.sub(fill, skeleton)
 
@@ -106,7 +110,7 @@ class Filler:
             case Term(key, number):
                 return escape(self.strings[key].format(number))
             case Expression():
-                return escape(self.prepared.values[piece.text])
+                return escape(self.prepared.value(piece).text)
             case Citation():
                 return self._citation(piece)
             case Reference():
@@ -125,18 +129,19 @@ class Filler:
 
     def _code(self, text: str, language: str) -> str:
         key = ("code", self.prepared.project.theme.key, text, language)
-        return self.prepared.exports.store.memo(key, lambda: highlight(text, language))
+        return self.prepared.exports.cache.memo(key, lambda: highlight(text, language))
 
     def _citation(self, citation: Citation) -> str:
-        shown = self.prepared.references.citations.get(citation.parts)
+        shown = self.prepared.citations.shown.get(citation.parts)
         return "\xa0".join(filter(None, shown)) if shown else citation.otherwise
 
     def _words(self, citation: Citation) -> str:
         """What the sentence cannot do without."""
-        if not (shown := self.prepared.references.citations.get(citation.parts)):
+        if not (shown := self.prepared.citations.shown.get(citation.parts)):
             return citation.otherwise
-        is_narrative = citation.parts[0].mode == "narrative"
-        return shown.names or (re.sub("</?a[^>]*>", "", shown.brackets) if is_narrative else "")
+        if shown.names or citation.parts[0].mode != "narrative":
+            return shown.names
+        return re.sub("</?a[^>]*>", "", shown.brackets)  # the author's style has the names there
 
     def _reference(self, reference: Reference) -> str:
         anchor = escape(self.document.labels[reference.label].anchor)
@@ -160,18 +165,24 @@ class Filler:
     def _link(self, link: Link) -> str:
         target, attributes = self.prepared.targets[link], link.attributes
         if isinstance(target, str):
-            fragment = f"#{quote(link.fragment, safe=':?=&')}" if link.fragment else ""
-            here = target == address(self.prepared.page)
-            url = self.edition.link(target)
-            href = fragment or "#" if here else url and url + fragment
+            href = self._page_address(target, link.fragment)
         elif link.is_image:
             return self.embedder.element(target, self.text(link.content), attributes)
-        else:
+        elif self.embedder.holds(target):
             href = self.embedder.address(target)
-            if self.edition.single:
-                attributes += f' download="{escape(PurePosixPath(link.path).name)}"'
+            attributes += f' download="{escape(PurePosixPath(link.path).name)}"'
+        else:
+            href = self.edition.link(target.output)
         content = self.html(link.content)
         return f'<a href="{escape(href)}"{attributes}>{content}</a>' if href else content
+
+    def _page_address(self, target: str, fragment: str) -> str:
+        """Empty where there is no way there."""
+        fragment = f"#{quote(fragment, safe=':?=&')}" if fragment else ""
+        if target == address(self.prepared.page):
+            return fragment or "#"
+        url = self.edition.link(target)
+        return url + fragment if url else ""
 
     def _figure(self, figure: Figure) -> str:
         context: dict[str, Any] = {
@@ -186,33 +197,33 @@ class Filler:
         elif figure.kind == "group":
             context |= {"parts": self.html(figure.content), "shares": self._shares(figure)}
         else:
-            context["drawn"] = self.prepared.exports.widget(
-                figure.name, self.prepared.page.language
-            )
+            context["drawn"] = self.prepared.widget(figure.name)
             context["source"] = self._code(self.prepared.sources[figure.name], "python")
         return self._render(f"{figure.kind}.html", **context)
 
     def _shares(self, group: Figure) -> list[int]:
         """The widths that give one row of pictures one height; none for other groups."""
-        parts = map(self.document.piece, GAP.findall(group.content))
-        files = [
-            self.document.piece(p.content) if isinstance(p, Figure) and p.content else None
-            for p in parts
-        ]
-        targets = [self.prepared.targets[file] for file in files if isinstance(file, Link)]
-        media = [t.medium for t in targets if isinstance(t, Attached) and t.medium.kind != "frame"]
-        shares = [round(100 * medium.width / medium.height) for medium in media if medium.height]
-        return shares if len(shares) == len(files) == group.columns else []
+        shares = [self._share(self.document.piece(gap)) for gap in GAP.findall(group.content)]
+        return shares if all(shares) and len(shares) == group.columns else []
+
+    def _share(self, part: Piece | None) -> int:
+        """Its width at a height of 100; 0 unless it is a picture or a video of a known size."""
+        if not (isinstance(part, Figure) and part.kind == "image"):
+            return 0
+        file = self.document.piece(part.content)
+        match self.prepared.targets[file] if isinstance(file, Link) else None:
+            case Attached(medium) if medium.kind != "frame" and medium.height:
+                return round(100 * medium.width / medium.height)
+        return 0
 
     def _table(self, table: Table) -> str:
         caption, content = self.html(table.caption), self.html(table.content)
         if not table.content:
             computed = self.prepared.tables[table.name]
-            write = computed.writer(self.late)
+            write = computed.writer(self.gap_for)
             content = self._render("cells.html", table=computed.made, write=write)
         return self._render("table.html", table=table, caption=caption, content=content)
 
     def _render(self, template: str, **context: Any) -> str:
-        return self.templates.render(
-            template, edition=self.edition, strings=self.strings, **context
-        )
+        context |= {"edition": self.edition, "strings": self.strings}
+        return self.templates.render(template, **context)

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -32,45 +33,46 @@ class Card:
     draft: bool
 
 
+Cards = dict[str, Card]  # of one article, by language
+
+
 def card(renderer: Renderer, prepared: Prepared) -> Card:
     page, document = prepared.page, prepared.document
     fill = Filler(prepared, Edition(""), renderer.templates)
-    lead: dict[str, Any] | None = None
-    figures = [f for f in document.figures if f.kind == "figure" and document.lead in ("", f.name)]
-    for figure in figures[:1]:
-        picture = prepared.pictures[figure.name]
-        lead = {"alt": fill.text(figure.alt or figure.caption)}
-        lead["dark"] = [file.address for file in picture.dark]
-        for size, file in (("wide", picture.wide), ("narrow", picture.narrow)):
-            drawn = picture.drawn()[size]
-            lead[size] = {"path": file.address, "width": drawn.width, "height": drawn.height}
-    title = fill.typeset(fill.unlinked(document.title)).decode()
-    abstract = fill.typeset(fill.unlinked(document.abstract)).decode()
     return Card(
-        page.language,
-        address(page),
-        title,
-        abstract,
-        fill.text(document.title),
-        fill.text(document.description or document.abstract),
-        document.date,
-        document.authors,
-        lead,
-        document.listed,
-        document.draft,
+        language=page.language,
+        address=address(page),
+        title=fill.typeset(fill.unlinked(document.title)).decode(),
+        abstract=fill.typeset(fill.unlinked(document.abstract)).decode(),
+        plain_title=fill.text(document.title),
+        description=fill.text(document.description or document.abstract),
+        date=document.date,
+        authors=document.authors,
+        lead=_lead(fill),
+        listed=document.listed,
+        draft=document.draft,
     )
 
 
-def listings(renderer: Renderer, articles: list[dict[str, Card]]) -> list[Output]:
-    """Each article is its cards, by language."""
+def _lead(fill: Filler) -> dict[str, Any] | None:
+    """The figure that stands for the page: the one that it names, or its first."""
+    figures = [figure for figure in fill.document.figures if figure.kind == "figure"]
+    if not (figure := next((f for f in figures if fill.document.lead in ("", f.name)), None)):
+        return None
+    picture = fill.prepared.pictures[figure.name]
+    lead: dict[str, Any] = {"alt": fill.text(figure.alt or figure.caption)}
+    lead["dark"] = [file.address for file in picture.dark]
+    for size, file in (("wide", picture.wide), ("narrow", picture.narrow)):
+        drawn = picture.drawn()[size]
+        lead[size] = {"path": file.address, "width": drawn.width, "height": drawn.height}
+    return lead
+
+
+def listings(renderer: Renderer, articles: list[Cards]) -> list[Output]:
     key = digest(renderer.theme.key, renderer.site, renderer.draft, articles)
-    writers = {
-        path: partial(_front, renderer, articles, code)
-        for code, path in renderer.front_pages.items()
-    }
-    writers |= {
-        path: partial(_feed, renderer, articles, code) for code, path in renderer.feeds.items()
-    }
+    writers: dict[str, Callable[[], bytes]] = {}
+    for write, paths in ((_front_page, renderer.front_pages), (_feed, renderer.feeds)):
+        writers |= {path: partial(write, renderer, articles, code) for code, path in paths.items()}
     if renderer.site.base_url:
         writers["sitemap.xml"] = partial(_sitemap, renderer, articles)
     return [Output(f"site/{path}", key, write) for path, write in writers.items()]
@@ -80,7 +82,7 @@ def _day(card: Card) -> datetime.date:
     return card.date or datetime.date.min
 
 
-def _front(renderer: Renderer, articles: list[dict[str, Card]], language: str) -> bytes:
+def _front_page(renderer: Renderer, articles: list[Cards], language: str) -> bytes:
     entries = [(cards.get(language) or next(iter(cards.values())), cards) for cards in articles]
     entries = [(shown, cards) for shown, cards in entries if shown.listed]
     entries.sort(key=lambda entry: _day(entry[0]), reverse=True)
@@ -90,7 +92,7 @@ def _front(renderer: Renderer, articles: list[dict[str, Card]], language: str) -
     return renderer.render("index.html", language, edition, **context).encode()
 
 
-def _feed(renderer: Renderer, articles: list[dict[str, Card]], language: str) -> bytes:
+def _feed(renderer: Renderer, articles: list[Cards], language: str) -> bytes:
     """Atom wants dates, and today's would change with every build: the undated get the first."""
     own = [cards[language] for cards in articles if language in cards]
     entries = sorted((c for c in own if c.listed and not c.draft), key=_day, reverse=True)
@@ -100,7 +102,7 @@ def _feed(renderer: Renderer, articles: list[dict[str, Card]], language: str) ->
     return re.sub(r"[\x00-\x08\x0b-\x1f]", "", xml).encode()
 
 
-def _sitemap(renderer: Renderer, articles: list[dict[str, Card]]) -> bytes:
+def _sitemap(renderer: Renderer, articles: list[Cards]) -> bytes:
     pages = ({code: c.address for code, c in cards.items() if not c.draft} for cards in articles)
     groups = [renderer.front_pages, *pages]
     return renderer.templates.render("sitemap.xml", groups=groups, public=renderer.public).encode()

@@ -6,7 +6,9 @@ import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from generator.cache import write_aside
 from generator.faults import error
@@ -25,6 +27,10 @@ class Output:
     copies: tuple[str, ...] = ()
 
     @property
+    def paths(self) -> tuple[str, ...]:
+        return self.path, *self.copies
+
+    @property
     def address(self) -> str:
         """From the site's root."""
         return self.path.removeprefix("site/")
@@ -37,37 +43,42 @@ def check_destination(out: Path, root: Path) -> None:
         raise error(None, f"{out} is part of the project; give --out a folder of its own")
     if out.is_file():
         raise error(None, f"{out} is a file; give --out a folder")
-    if out.is_dir() and not (out / MANIFEST).is_file():
-        foreign = sorted({entry.name for entry in out.iterdir()} - _HARMLESS)
-        if foreign:
-            message = (
-                f'{out} holds "{foreign[0]}", which no build wrote; give --out an empty folder'
-            )
-            raise error(None, message)
+    if not out.is_dir() or (out / MANIFEST).is_file():
+        return
+    if foreign := sorted({entry.name for entry in out.iterdir()} - _HARMLESS):
+        problem = f'{out} holds "{foreign[0]}", which no build wrote'
+        raise error(None, f"{problem}; give --out an empty folder")
 
 
-def _read(out: Path) -> dict[str, str]:
+class _Manifest(NamedTuple):
+    files: dict[str, str]  # the key of each, by its path
+    owners: dict[str, list[str]]  # the paths of each article, and of `FRONT` and `THEME`
+
+
+def _read(out: Path) -> _Manifest:
     try:
-        files = json.loads((out / MANIFEST).read_bytes())["files"]
-        ours = [
-            path for path in files if path.startswith(("site/", "offline/")) and "/../" not in path
-        ]
-        return {path: files[path] for path in ours}
+        found = json.loads((out / MANIFEST).read_bytes())
+        files = {path: key for path, key in found["files"].items() if _is_ours(path)}
     except FileNotFoundError:
-        return {}
-    except (ValueError, LookupError, TypeError):
+        return _Manifest({}, {})
+    except (ValueError, LookupError, TypeError, AttributeError):
         message = f"{out / MANIFEST} is damaged; move away all but cache/ there, and build again"
         raise error(None, message) from None
+    return _Manifest(files, found.get("owners", {}))
+
+
+def _is_ours(path: str) -> bool:
+    return path.startswith(("site/", "offline/")) and "/../" not in path
 
 
 def owners(out: Path) -> dict[str, list[str]]:
     """The files of each article, where the manifest tells."""
-    return json.loads((out / MANIFEST).read_bytes()).get("owners", {}) if _read(out) else {}
+    return _read(out).owners
 
 
-def _write(out: Path, files: dict[str, str], owned: dict[str, list[str]]) -> None:
+def _write(out: Path, manifest: _Manifest) -> None:
     # Written in the staging folder, so that a killed build leaves no stray file beside it.
-    text = json.dumps({"format": 1, "files": files, "owners": owned}, sort_keys=True)
+    text = json.dumps({"format": 1, **manifest._asdict()}, sort_keys=True)
     write_aside(out / STAGING / MANIFEST, [text.encode()])
     (out / STAGING / MANIFEST).replace(out / MANIFEST)
 
@@ -77,59 +88,64 @@ def publish(out: Path, outputs: dict[str, list[Output] | None]) -> int:
 
     `outputs` are by owner. One that has None keeps its files, and the assets that they may need.
     """
-    known = _read(out)
-    sealed = (out / MANIFEST).stat().st_mtime_ns if known else 0
+    old = _read(out)
+    new = _updated(old, outputs)
     wanted = {output.path: output for files in outputs.values() for output in files or ()}
-    keys = {
-        path: output.key for output in wanted.values() for path in (output.path, *output.copies)
-    }
-
-    owned = {
-        owner: sorted({path for output in files for path in (output.path, *output.copies)})
-        for owner, files in outputs.items()
-        if files is not None
-    }
-    if len(owned) < len(outputs):
-        before = owners(out)
-        owned = {owner: before[owner] for owner in outputs if owner in before} | owned
-        left = {
-            path
-            for owner, paths in before.items()
-            if outputs.get(owner, ()) is None
-            for path in paths
-        }
-        gone = (
-            {path for paths in before.values() for path in paths}
-            - left
-            - set(before.get(THEME, ()))
-        )
-        keys = {path: key for path, key in known.items() if path not in gone} | keys
-
-    def is_fresh(path: str) -> bool:
-        """A file that is newer than the manifest was edited by hand."""
-        try:
-            return known.get(path) == keys[path] and os.stat(f"{out}/{path}").st_mtime_ns <= sealed  # noqa: PTH116
-        except FileNotFoundError:
-            return False
-
-    stale = [o for o in wanted.values() if not all(map(is_fresh, (o.path, *o.copies)))]
-    if not stale and known == keys:
+    stale = _stale(out, old, wanted.values())
+    if not stale and old.files == new.files:
         return 0
-    for path in keys.keys() - known.keys():
-        if os.path.lexists(out / path) and not any(path.lower() == old.lower() for old in known):
-            raise error(None, f"{out / path} is in the way, and no build wrote it; move it")
+    _check_way(out, old, new)
     shutil.rmtree(out / STAGING, ignore_errors=True)
     try:
         staged = _stage(out / STAGING, stale)
-        _write(out, known | dict.fromkeys(staged, ""), owners(out))
+        # Should we be killed from here on, these are known to be ours, and count as stale.
+        _write(out, old._replace(files=old.files | dict.fromkeys(staged, "")))
         for path in sorted(staged, key=lambda path: (path.endswith(".html"), -path.count("/"))):
             (out / path).parent.mkdir(parents=True, exist_ok=True)
             staged[path].replace(out / path)
-        _delete(out, known.keys() - keys.keys(), keys)
-        _write(out, keys, owned)
+        _delete(out, old.files.keys() - new.files.keys(), new.files)
+        _write(out, new)
     finally:
         shutil.rmtree(out / STAGING, ignore_errors=True)
     return len(staged)
+
+
+def _updated(old: _Manifest, outputs: dict[str, list[Output] | None]) -> _Manifest:
+    files: dict[str, str] = {}
+    owned: dict[str, list[str]] = {}
+    for owner, made in outputs.items():
+        if made is not None:
+            keys = {path: output.key for output in made for path in output.paths}
+            files |= keys
+            owned[owner] = sorted(keys)
+    if not (untouched := outputs.keys() - owned.keys()):
+        return _Manifest(files, owned)
+
+    left = {owner: paths for owner, paths in old.owners.items() if owner in untouched}
+    needed = set(chain(*left.values(), old.owners.get(THEME, ())))
+    gone = set(chain(*old.owners.values())) - needed
+    staying = {path: key for path, key in old.files.items() if path not in gone}
+    return _Manifest(staying | files, left | owned)
+
+
+def _stale(out: Path, old: _Manifest, outputs: Iterable[Output]) -> list[Output]:
+    sealed = (out / MANIFEST).stat().st_mtime_ns if old.files else 0
+
+    def is_fresh(path: str, key: str) -> bool:
+        """A file that is newer than the manifest was edited by hand."""
+        try:
+            return old.files.get(path) == key and os.stat(f"{out}/{path}").st_mtime_ns <= sealed  # noqa: PTH116
+        except FileNotFoundError:
+            return False
+
+    return [each for each in outputs if not all(is_fresh(path, each.key) for path in each.paths)]
+
+
+def _check_way(out: Path, old: _Manifest, new: _Manifest) -> None:
+    ours = {path.lower() for path in old.files}  # a file system may ignore case
+    for path in new.files:
+        if path.lower() not in ours and os.path.lexists(out / path):
+            raise error(None, f"{out / path} is in the way, and no build wrote it; move it")
 
 
 def _stage(staging: Path, outputs: list[Output]) -> dict[str, Path]:

@@ -7,9 +7,9 @@ from typing import Any
 
 from generator.cache import digest
 from generator.faults import Fault, Place
-from generator.markup.maths import Typesetter
-from generator.markup.pieces import Expression, Link, Table
-from generator.project.attachments import medium, references
+from generator.installation import fingerprint
+from generator.markup.pieces import Answer, Expression, Link, Table
+from generator.project.attachments import citations, medium
 from generator.project.model import Page, Project
 from generator.publish.computed_table import ComputedTable
 from generator.publish.embedding import Attached, attached
@@ -41,14 +41,14 @@ class _Results(Mapping[str, Any]):
 
 
 class Prepared:
-    def __init__(
-        self, project: Project, page: Page, exports: Exports, typesetter: Typesetter
-    ) -> None:
-        self.project, self.page, self.exports, self.typesetter = project, page, exports, typesetter
+    """`key` covers all that the page's HTML depends on."""
+
+    def __init__(self, project: Project, page: Page, exports: Exports) -> None:
+        self.project, self.page, self.exports = project, page, exports
+        self.typesetter = project.typesetter
         self.article, self.document = project.articles[page.slug], page.document
-        self.language = project.theme.language(
-            page.language, self.article.labels.get(page.language)
-        )
+        labels = self.article.labels.get(page.language)
+        self.language = project.theme.language(page.language, labels)
         shown = self.document.figures
         self.pictures = {f.name: self._picture(f.name) for f in shown if f.kind == "figure"}
         self.sources = {
@@ -57,20 +57,20 @@ class Prepared:
             if f.kind == "widget"
         }
         self.tables = {
-            table.name: ComputedTable(table.name, page.language, exports, typesetter)
+            table.name: ComputedTable(table.name, page.language, exports, self.typesetter)
             for table in self.document.all(Table)
             if not table.content
         }
         self.included = page.included
         self.targets = {link: self._target(link) for link in page.targets}
-        self.references = references(project, page)
+        self.citations = citations(project, page)
         self.python = exports.python() if self.sources else []
         self.translations = {code: address(other) for code, other in self.article.pages.items()}
         self.key = digest(
             (project.theme.key, project.site, page.key, page.language, self.translations),
-            (exports.draft, exports.stored, self.included, self.sources, self.language),
+            (exports.draft, exports.result_keys, self.included, self.sources, self.language),
             (exports.runs, exports.libraries, [table.key for table in self.tables.values()]),
-            (self.references.style, self.references.citations, self.references.works),
+            (self.citations.style, self.citations.shown, self.citations.works),
             [output.path for output in self.files()],
             [target for target in self.targets.values() if isinstance(target, str)],
         )
@@ -88,6 +88,9 @@ class Prepared:
             return address(target)
         return attached(target, medium(self.project, self.page, link, target))
 
+    def widget(self, name: str) -> Any:
+        return self.exports.widget(name, self.page.language)
+
     def files(self) -> list[Output]:
         """What must be on the site for this page."""
         drawn = [f for p in self.pictures.values() for f in (p.wide, p.narrow, *p.dark, p.numbers)]
@@ -96,58 +99,40 @@ class Prepared:
 
     def formulas(self) -> list[bytes]:
         """Not kept: those of a whole site would not fit in memory."""
-        return self.typesetter.typeset(self.document.formulas, self.exports.store)
+        return self.typesetter.typeset(self.document.formulas, self.exports.cache)
 
     @cached_property
-    def _evaluated(self) -> tuple[dict[str, str], list[Fault]]:
-        if not (expressions := self.document.all(Expression)):
-            return {}, []
-        from generator.markup.values import evaluate
+    def _answers(self) -> dict[tuple[str, bool], Answer]:
+        """By an expression's text, and whether it is a claim."""
+        asked = list(dict.fromkeys((e.text, e.is_claim) for e in self.document.all(Expression)))
+        exports, language = self.exports, self.language
 
-        names = {"runs": [*self.article.runs], "analysis": [*self.article.functions("analysis")]}
-        scope = {key: _Results(self.exports, tuple(known)) for key, known in names.items()}
-        asked = list(dict.fromkeys((e.text, e.is_claim) for e in expressions))
-        draft = self.exports.draft
+        def evaluated() -> dict[tuple[str, bool], Answer]:
+            from generator.markup.values import evaluate
+
+            scope = {
+                "runs": _Results(exports, tuple(self.article.runs)),
+                "analysis": _Results(exports, tuple(self.article.functions("analysis"))),
+            }
+            return {each: evaluate(*each, scope, language, exports.draft) for each in asked}
+
         # Not keyed on lines: a prose edit moves them, and should not load every result again.
-        key = (
-            "values",
-            self.project.theme.key,
-            asked,
-            self.exports.stored,
-            self.language.code,
-            draft,
-        )
-        answers = self.exports.store.memo(
-            key,
-            lambda: {
-                question: evaluate(*question, scope, self.language, draft) for question in asked
-            },
-        )
-        faults = [
-            Fault(Place(self.page.file, e.line), answer.problem, answer.forgiven)
-            for e in expressions
-            if (answer := answers[e.text, e.is_claim]).problem
-        ]
-        return {
-            text: answer.text for (text, is_claim), answer in answers.items() if not is_claim
-        }, faults
+        key = ("values", fingerprint(), asked, exports.result_keys, language.code, exports.draft)
+        return exports.cache.memo(key, evaluated)
 
-    @property
-    def values(self) -> dict[str, str]:
-        return self._evaluated[0]
+    def value(self, expression: Expression) -> Answer:
+        return self._answers[expression.text, expression.is_claim]
 
-    def faults(self) -> list[Fault]:
+    def faults(self) -> Iterator[Fault]:
         """False claims, values that cannot be had, and labels left in another language."""
+        for expression in self.document.all(Expression):
+            if (answer := self.value(expression)).problem:
+                yield Fault(Place(self.page.file, expression.line), answer.problem, answer.forgiven)
+        for table in self.tables.values():
+            yield from table.faults()
         drawn = [picture.drawn() for picture in self.pictures.values()]
-        drawn += [self.exports.widget(name, self.page.language) for name in self.sources]
+        drawn += [self.widget(name) for name in self.sources]
         drawn += [table.made for table in self.tables.values()]
-        bad_tex = [fault for table in self.tables.values() for fault in table.faults()]
-        labels = Place(self.page.file.rpartition("/")[0] + "/labels.toml")
-        return (
-            self._evaluated[1]
-            + bad_tex
-            + [
-                Fault(labels, f'[{self.page.language}] lacks the label "{label}"', warning=True)
-                for label in sorted({label for figure in drawn for label in figure.untranslated})
-            ]
-        )
+        place = Place(self.page.file.rpartition("/")[0] + "/labels.toml")
+        for label in sorted({label for each in drawn for label in each.untranslated}):
+            yield Fault(place, f'[{self.page.language}] lacks the label "{label}"', warning=True)

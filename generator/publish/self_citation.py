@@ -24,21 +24,29 @@ def entry(fill: Filler, url: str) -> str:
     title = plain(fill.unlinked(document.title))  # its formulas are still gaps
     names, date = [author.name for author in document.authors], document.date
     tex = GAP.sub(lambda gap: _formula(fill, int(gap[0][2:-1])), _tex(title))
-    # Braces keep an institute in one piece, and the capitals of a title.
-    people = [f"{{{_tex(n)}}}" if " and " in n or n.count(",") > 1 else _tex(n) for n in names]
     fields = {
-        "author": " and ".join(people),
-        "title": f"{{{tex}}}",
+        "author": " and ".join(map(_person, names)),
+        "title": f"{{{tex}}}",  # the second braces keep its capitals
         "year": date and date.year,
+        "month": date and _MONTHS[date.month - 1],
         "doi": document.doi,
         "url": url,
     }
-    lines = [f"  {name:6} = {{{value}}}," for name, value in fields.items() if value]
-    if date:
-        lines.insert(2 + bool(names), f"  month  = {_MONTHS[date.month - 1]},")
+    lines = [_line(name, value) for name, value in fields.items() if value]
     family = names[0].partition(",")[0].split()[-1:] if names else []
-    key = "".join(map(_ascii, [*family, str(fields["year"] or ""), slug.partition("-")[0]]))
+    key = "".join(map(_ascii, [*family, str(date.year) if date else "", slug.partition("-")[0]]))
     return "\n".join([f"@misc{{{key or 'article'},", *lines, "}"])
+
+
+def _person(name: str) -> str:
+    """Braces keep an institute in one piece."""
+    is_institute = " and " in name or name.count(",") > 1
+    return f"{{{_tex(name)}}}" if is_institute else _tex(name)
+
+
+def _line(name: str, value: object) -> str:
+    """A month is one of BibTeX's own strings, and so has no braces."""
+    return f"  {name:6} = {value}," if name == "month" else f"  {name:6} = {{{value}}},"
 
 
 def _formula(fill: Filler, index: int) -> str:

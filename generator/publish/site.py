@@ -10,7 +10,7 @@ from generator.installation import fingerprint
 from generator.planning import ProjectPlan
 from generator.publish.article import article_files
 from generator.publish.exports import Exports
-from generator.publish.listings import Card, card, listings
+from generator.publish.listings import Card, Cards, card, listings
 from generator.publish.manifest import FRONT, THEME, Output
 from generator.publish.prepared import Prepared
 from generator.publish.renderer import Renderer
@@ -25,40 +25,48 @@ def render(
     project, cache = planned.project, planned.ledger.store.cache
     renderer = Renderer(project, draft)
     faults: list[Fault] = []
-    outputs: dict[str, list[Output] | None] = dict.fromkeys(
-        [*project.articles, *project.unread, FRONT]
-    )
-    outputs[THEME] = renderer.assets.shared()
-    cards: dict[str, dict[str, Card]] = {}
+    outputs: dict[str, list[Output] | None] = dict.fromkeys([*project.articles, *project.unread])
+    cards: dict[str, Cards] = {}
+    shared = renderer.assets.shared()
 
-    def check(prepared: Prepared) -> tuple[list[Fault], Card]:
-        return prepared.faults(), card(renderer, prepared)
+    def checked(prepared: Prepared) -> tuple[list[Fault], Card]:
+        return list(prepared.faults()), card(renderer, prepared)
 
     for slug in ready:
         exports = Exports(slug, planned.plans[slug], planned.ledger, draft)
         faults += exports.faults()
-        files, own_cards = [], {}
+        files: list[Output] = []
+        outputs[slug], cards[slug] = files, {}
         for language, page in project.articles[slug].pages.items():
-            prepared = Prepared(project, page, exports, project.typesetter)
+            prepared = Prepared(project, page, exports)
             key = ("checked", page.file, prepared.key)
-            own, own_cards[language] = cache.memo(key, partial(check, prepared))
-            faults += own
-            files += article_files(renderer, prepared, own_cards[language])
-        outputs[slug], cards[slug] = files, own_cards
+            page_faults, page_card = cache.memo(key, partial(checked, prepared))
+            faults += page_faults
+            files += article_files(renderer, prepared, page_card)
+            cards[slug][language] = page_card
     warnings = raise_unless_warnings(faults)
 
-    left = [slug for slug in outputs if slug not in cards and slug[0] != "/"]
-    earlier = _cards(cache)
-    left = sorted(set(left).intersection(published())) if left else []
-    if all(slug in earlier for slug in left):  # or else the front pages stay as they are too
-        cards = dict(sorted((cards | {slug: earlier[slug] for slug in left}).items()))
-        outputs[FRONT] = listings(renderer, [*cards.values()])
-    if (cards := earlier | cards) != earlier:
-        cache.put(_CARDS, pickle.dumps((fingerprint(), pickle.dumps(cards))))
+    untouched = outputs.keys() - cards.keys()
+    if untouched:
+        untouched.intersection_update(published())
+    outputs[FRONT], outputs[THEME] = _listings(renderer, cache, cards, untouched), shared
     return outputs, warnings
 
 
-def _cards(cache: Cache) -> dict[str, dict[str, Card]]:
+def _listings(
+    renderer: Renderer, cache: Cache, built: dict[str, Cards], untouched: set[str]
+) -> list[Output] | None:
+    """An `untouched` article keeps its card. If that is lost, the lists stay as they are."""
+    earlier = _earlier_cards(cache)
+    cards = earlier | built
+    if cards != earlier:
+        cache.put(_CARDS, pickle.dumps((fingerprint(), pickle.dumps(cards))))
+    if not untouched <= cards.keys():
+        return None
+    return listings(renderer, [cards[slug] for slug in sorted({*built, *untouched})])
+
+
+def _earlier_cards(cache: Cache) -> dict[str, Cards]:
     """What the front pages last said of each article."""
     made_by, cards = pickle.loads(data) if (data := cache.get(_CARDS)) else ("", b"")
     return pickle.loads(cards) if made_by == fingerprint() else {}

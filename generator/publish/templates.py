@@ -1,4 +1,4 @@
-"""The theme's Jinja templates."""
+"""The theme's Jinja templates. Jinja is imported only when a page must be written."""
 
 import datetime
 import traceback
@@ -18,35 +18,15 @@ class Templates:
 
     @cached_property
     def _environment(self) -> "jinja2.Environment":
-        import marshal
+        from generator.publish.environment import new_environment
 
-        import jinja2
-
-        theme = self.theme
-
-        class Loader(jinja2.BaseLoader):
-            def load(self, environment: Any, name: str, globals: Any = None) -> jinja2.Template:
-                if (file := f"templates/{name}") not in theme.homes:
-                    raise jinja2.TemplateNotFound(name)
-                code = theme.cache.memo(
-                    ("template", theme.key, name),
-                    lambda: marshal.dumps(environment.compile(theme.text(file), name, file)),
-                )
-                return jinja2.Template.from_code(environment, marshal.loads(code), globals)
-
-        environment = jinja2.Environment(
-            loader=Loader(),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
+        environment = new_environment(self._source)
         environment.filters["date"] = self._date
-        environment.policies["json.dumps_kwargs"] = {
-            "ensure_ascii": False,
-            "separators": (",", ":"),
-        }
         return environment
+
+    def _source(self, name: str) -> tuple[str, str, None] | None:
+        file = f"templates/{name}"
+        return (self.theme.text(file), file, None) if file in self.theme.homes else None
 
     def _date(self, date: datetime.date, language: str) -> str:
         def written() -> str:
@@ -63,9 +43,8 @@ class Templates:
             return self._environment.get_template(name).render(context)
         except (jinja2.TemplateError, TypeError, ValueError) as failure:
             frames = traceback.extract_tb(failure.__traceback__)
-            places = [
-                Place(f.filename, f.lineno or 1) for f in frames if f.filename in self.theme.homes
-            ]
-            if not places:
+            ours = [frame for frame in frames if frame.filename in self.theme.homes]
+            if not ours:
                 raise
-            raise error(places[-1], f"{type(failure).__name__}: {failure}") from None
+            place = Place(ours[-1].filename, ours[-1].lineno or 1)
+            raise error(place, f"{type(failure).__name__}: {failure}") from None

@@ -1,8 +1,9 @@
 <style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0">
   <parts/>
+  <!-- formatting.py writes the numbers. A citation here gives the names that may precede them. -->
   <citation>
-    <layout prefix="[" suffix="]" delimiter="; ">
-      <text variable="citation-number"/>
+    <layout>
+      <text macro="surnames"/>
     </layout>
   </citation>
   <bibliography>

@@ -1,4 +1,4 @@
-"""Videos, HEIC and AVIF without their metadata.
+"""MP4 without its metadata, and all that is built like it: MOV, HEIC and AVIF.
 
 Their indexes hold offsets, so nothing moves: what goes becomes padding, filled with zeros.
 """
@@ -14,12 +14,6 @@ _DATED = {b"mvhd", b"tkhd", b"mdhd"}
 # Cameras and drones log their position in other tracks, and in subtitles.
 _SEEN_OR_HEARD = {b"vide", b"soun", b"pict", b"auxv"}
 
-# Matroska's segment, its info, tracks, a track, and a track's picture.
-_EBML_NESTED = {0x18538067, 0x1549A966, 0x1654AE6B, 0xAE, 0xE0}
-# Tags, attachments, title, date, three file names, a track's name, and checksums over those.
-_EBML_NOTES = {0x1254C367, 0x1941A469, 0x7BA9, 0x4461, 0x7384, 0x3C83AB, 0x3E83BB, 0x536E, 0xBF}
-_EBML_VOID, _EBML_WIDTH, _EBML_HEIGHT = 0xEC, 0xB0, 0xBA
-
 
 class _Box(NamedTuple):
     kind: bytes
@@ -30,7 +24,8 @@ class _Box(NamedTuple):
 
 def _boxes(data: bytes, position: int, end: int) -> Iterator[_Box]:
     while position + 8 <= end:
-        (size, kind), body = struct.unpack_from(">I4s", data, position), position + 8
+        size, kind = struct.unpack_from(">I4s", data, position)
+        body = position + 8
         if size == 1:
             size, body = int.from_bytes(data[body : body + 8]), body + 8
         stop = position + size if size else end
@@ -56,8 +51,7 @@ def _tracks(data: bytes) -> Iterator[tuple[_Box, bytes, dict[bytes, _Box]]]:
             yield track, data[parts[b"hdlr"].body + 8 : parts[b"hdlr"].body + 12], parts
 
 
-def mp4(data: bytes) -> bytes:
-    """And all that is built like it: MOV, HEIC and AVIF."""
+def clean(data: bytes) -> bytes:
     out, top = bytearray(data), list(_boxes(data, 0, len(data)))
 
     def erase(start: int, size: int) -> None:
@@ -127,52 +121,25 @@ def _notes_among_items(data: bytes, meta: _Box) -> Iterator[tuple[int, list[tupl
         return int.from_bytes(data[position - size : position])
 
     version = take(4) >> 24
-    (offset, length), (base, index) = divmod(take(1), 16), divmod(take(1), 16)
-    number = 4 if version > 1 else 2
-    for _ in range(take(number)):
-        item_id, is_inline = take(number), version and take(2) & 15 == 1
-        take(2)
-        start, extents = take(base) + (parts[b"idat"].body if is_inline else 0), []
+    # How many bytes each kind of number takes.
+    offset_size, length_size = divmod(take(1), 16)
+    base_size, index_size = divmod(take(1), 16)
+    id_size = 4 if version > 1 else 2
+    for _ in range(take(id_size)):
+        item_id = take(id_size)
+        is_inline = version > 0 and take(2) & 15 == 1
+        take(2)  # the file that holds it
+        start = take(base_size) + (parts[b"idat"].body if is_inline else 0)
+        extents = []
         for _ in range(take(2)):
-            take(index if version else 0)
-            extents.append((start + take(offset), take(length)))
+            take(index_size if version else 0)
+            extents.append((start + take(offset_size), take(length_size)))
         if item_id in names:
             yield names[item_id], extents
 
 
-def _elements(data: bytes) -> Iterator[tuple[int, int, int, int]]:
-    """Matroska's, with those in its headers: each one's id, start, body and end."""
-    position = 0
-    while position < len(data):
-        middle = position + 9 - data[position].bit_length()
-        width = 9 - data[middle].bit_length()
-        kind, body, most = int.from_bytes(data[position:middle]), middle + width, 128**width - 1
-        size = int.from_bytes(data[middle:body]) & most
-        if kind in _EBML_NESTED or size == most:  # a live recording does not know its sizes
-            position = body
-        elif body + size > len(data):
-            raise ValueError("it is cut short")
-        else:
-            yield kind, position, body, body + size
-            position = body + size
-
-
-def webm(data: bytes) -> bytes:
-    out = bytearray(data)
-    for kind, start, _, end in _elements(data):
-        if kind in _EBML_NOTES or kind == _EBML_VOID:
-            width = min(end - start - 1, 8)
-            size = end - start - 1 - width
-            out[start:end] = bytes([_EBML_VOID]) + (128**width | size).to_bytes(width) + bytes(size)
-    return bytes(out)
-
-
 def video_size(data: bytes) -> tuple[int, int]:
     """As it is shown; zeros if it does not say."""
-    if data.startswith(b"\x1a\x45\xdf\xa3"):
-        sides = {kind: data[body:end] for kind, _, body, end in _elements(data) if end - body < 9}
-        width, height = (int.from_bytes(sides.get(k, b"")) for k in (_EBML_WIDTH, _EBML_HEIGHT))
-        return width, height
     for _, holds, parts in _tracks(data):
         if holds == b"vide" and b"tkhd" in parts:
             upright, *_, width, height = struct.unpack_from(">11i", data, parts[b"tkhd"].end - 44)
