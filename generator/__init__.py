@@ -1,6 +1,6 @@
 """A static site generator for interactive, reproducible articles on neural networks."""
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # this file ships to the browser, and must import nothing
 if TYPE_CHECKING:
     from os import PathLike
     from types import SimpleNamespace
@@ -16,10 +16,9 @@ def load(
     """An article's `.runs` and `.analysis`, as its prose sees them. It trains nothing."""
     from pathlib import Path
 
-    from generator import inspection
+    from generator.inspection.load import load as load_results
     from generator.jobs.options import Options
 
     root = Path(project).expanduser().resolve()
-    return inspection.load(
-        Options(root, Path(out or root / "build").resolve(), draft, only=(slug,))
-    )
+    output = Path(out or root / "build").resolve()
+    return load_results(Options(root, output, draft, only=(slug,)))

@@ -4,6 +4,7 @@ import hashlib
 import os
 import pickle
 import re
+import shutil
 import struct
 import time
 import zlib
@@ -43,6 +44,7 @@ def write_aside(path: Path, chunks: Iterable[bytes]) -> None:
 
 
 def _seal(data: bytes) -> bytes:
+    """Its length and checksum."""
     return struct.pack("<QI", len(data), zlib.crc32(data))
 
 
@@ -78,13 +80,17 @@ class Cache:
     def prune(self) -> None:
         """Only names of our own shape are deleted: the folder may hold somebody else's files."""
         for kind, days in LIFETIMES.items():
+            if not (self.folder / kind).is_dir():
+                continue
             cutoff = time.time() - 86400 * days
-            for entry in os.scandir(self.folder / kind) if (self.folder / kind).is_dir() else ():
+            for entry in os.scandir(self.folder / kind):
                 is_unused = f"{kind}/{entry.name}" not in self.used
                 if is_unused and _OURS.fullmatch(entry.name) and entry.stat().st_mtime < cutoff:
-                    if entry.is_dir():
-                        import shutil
+                    _remove(Path(entry))
 
-                        shutil.rmtree(entry, ignore_errors=True)
-                    else:
-                        Path(entry).unlink()
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink()

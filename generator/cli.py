@@ -28,6 +28,11 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _name(typed: str) -> str:
+    """A slug, or SLUG/RUN, also as a shell completes it."""
+    return typed.replace("\\", "/").removeprefix("content/").rstrip("/")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "python -m generator", description="Interactive, reproducible articles on neural networks."
@@ -41,20 +46,23 @@ def _parser() -> argparse.ArgumentParser:
     serve = command("serve", "preview on this computer, rebuilding on every save")
     status = command("status", "say which runs are fresh, kept, missing, interrupted or stale")
     keep = command("keep", "copy a finished run to kept/, so that no machine trains it again")
-    keep.add_argument("run", metavar="SLUG/RUN")
+    keep.add_argument("run", type=_name, metavar="SLUG/RUN")
     for each in (build, serve, status, keep):
         each.add_argument("project", nargs="?", type=Path, default=Path(), help="default: here")
         each.add_argument("--out", type=Path, metavar="DIR", help="default: PROJECT/build")
         each.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="where to train")
     for each in (build, serve, status):
         each.add_argument("--draft", action="store_true", help="train briefly; false claims warn")
-        each.add_argument("--only", action="append", metavar="SLUG", help="leave other articles be")
+        each.add_argument(
+            "--only", action="append", type=_name, metavar="SLUG", help="leave other articles be"
+        )
     for each in (build, serve):
         each.add_argument("--jobs", type=_positive, metavar="N", help="default: one for each core")
         each.add_argument("--scheduler", metavar="ADDRESS", help="train on this Dask cluster")
     build.add_argument(
         "--resume",
         action="append",
+        type=_name,
         metavar="SLUG/RUN",
         help="go on in this run's outdated working folder",
     )
@@ -116,7 +124,7 @@ def main() -> int:
         )
         return 130
     except (ValueError, OSError) as failure:
-        from generator.reporting import explain
+        from generator.faults import explain
 
         print(explain(failure), file=sys.stderr)
         return 1
@@ -127,19 +135,11 @@ def _options(arguments: argparse.Namespace) -> "Options":
     from generator.jobs.options import Options
 
     root = arguments.project.resolve()
-    given = {
-        name: value
-        for name, value in vars(arguments).items()
-        if name in Options.__dataclass_fields__
-    }
-    given |= {name: tuple(map(_name, given.get(name) or ())) for name in ("only", "resume")}
-    given |= {"out": (arguments.out or root / "build").resolve()}
+    given = {k: v for k, v in vars(arguments).items() if k in Options.__dataclass_fields__}
+    given["out"] = (arguments.out or root / "build").resolve()
+    for option in ("only", "resume"):
+        given[option] = tuple(given.get(option) or ())
     return Options(root, serving=arguments.command == "serve", **given)
-
-
-def _name(typed: str) -> str:
-    """A slug, or SLUG/RUN, also as a shell completes it."""
-    return typed.replace("\\", "/").removeprefix("content/").rstrip("/")
 
 
 def _with_project(arguments: argparse.Namespace) -> int:
@@ -151,13 +151,13 @@ def _with_project(arguments: argparse.Namespace) -> int:
     reporter = Reporter(options, arguments.project)
     try:
         if arguments.command == "status":
-            from generator.inspection import status
+            from generator.inspection.status import status
 
             print(status(options, arguments.json))
         elif arguments.command == "keep":
-            from generator.inspection import keep
+            from generator.inspection.keep import keep
 
-            print(keep(options, _name(arguments.run), arguments.force))
+            print(keep(options, arguments.run, arguments.force))
         else:
             _build_or_serve(options, reporter, getattr(arguments, "port", 0))
     except (BuildError, OSError) as failure:

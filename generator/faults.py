@@ -64,6 +64,14 @@ def unknown(what: str, name: str, known: Iterable[str], otherwise: str = "") -> 
     names = list(known)
     if near := nearest(name, names, 0.5):
         return f'unknown {what} "{name}"; did you mean "{near[0]}"?'
-    some = nearest(name, names, 0, 15) if len(names) < 200 else []
-    hints = [otherwise, f"known: {', '.join(some)}{'…' * (len(names) > 15)}" if some else ""]
-    return "; ".join([f'unknown {what} "{name}"', *filter(None, hints)])
+    parts = [f'unknown {what} "{name}"', otherwise]
+    if 0 < len(names) < 200:
+        some = nearest(name, names, 0, 15)
+        parts.append(f"known: {', '.join(some)}{'…' if len(some) < len(names) else ''}")
+    return "; ".join(filter(None, parts))
+
+
+def explain(failure: Exception) -> str:
+    if isinstance(failure, OSError) and failure.filename:
+        return f"{failure.filename}: {failure.strerror}"
+    return str(failure) or type(failure).__name__

@@ -1,5 +1,6 @@
 """Reading an author's files, however they were saved."""
 
+import codecs
 import os
 import unicodedata
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ SOURCES = ("content", "templates", "assets")  # the folders that make a project
 MAX_SOURCE_BYTES = 10_000_000
 
 # Line ends mean nothing in these. Any other file is taken byte for byte.
-TEXT = {".py", ".csv", ".tsv", ".txt", ".toml", ".json", ".jsonl", ".yaml", ".yml", ".md", ".svg"}
+_TEXT = (".py", ".csv", ".tsv", ".txt", ".toml", ".json", ".jsonl", ".yaml", ".yml", ".md", ".svg")
 
 
 def read_source(root: Path, file: str) -> str:
@@ -32,8 +33,8 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def chunks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
+def chunks(path: str | Path) -> Iterator[bytes]:
+    with open(path, "rb") as file:  # noqa: PTH123  (there may be a million)
         while chunk := file.read(2**20):
             # No chunk ends between a carriage return and its line feed.
             while chunk.endswith(b"\r") and (following := file.read(1)):
@@ -41,13 +42,20 @@ def chunks(path: Path) -> Iterator[bytes]:
             yield chunk
 
 
-def text_chunks(path: Path) -> Iterator[bytes]:
+def is_text(path: str | Path) -> bool:
+    """By its name."""
+    return str(path).lower().endswith(_TEXT)
+
+
+def text_chunks(path: str | Path) -> Iterator[bytes]:
     """A text file without its byte-order mark and with plain line ends, or any other as it is."""
-    if path.suffix.lower() not in TEXT or any(b"\0" in chunk for chunk in chunks(path)):
+    if not is_text(path) or any(b"\0" in chunk for chunk in chunks(path)):
         yield from chunks(path)
         return
     for number, chunk in enumerate(chunks(path)):
-        yield (chunk if number else chunk.removeprefix(b"\xef\xbb\xbf")).replace(b"\r\n", b"\n")
+        if number == 0:
+            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+        yield chunk.replace(b"\r\n", b"\n")
 
 
 def read_data(path: Path) -> bytes:

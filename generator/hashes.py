@@ -1,23 +1,21 @@
 """What files hold, as hashes. A file is read again only when its size, times or inode change."""
 
+import ast
 import hashlib
 import marshal
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from generator.cache import Cache
-from generator.files import chunks, text_chunks
-
-if TYPE_CHECKING:
-    import ast
+from generator.files import chunks, is_text, text_chunks
 
 _parsing = threading.Lock()
-Stamp = tuple[int, int, int, int]
+Stamp = tuple[int, int, int, int]  # size, times of modification and of change, inode
 # As it is; without what `read_data` removes; or as Python reads it, without comments and layout.
 Form = Literal["bytes", "text", "code"]
 
@@ -40,69 +38,88 @@ def content(parts: Iterable[bytes]) -> Content:
     return Content(hasher.hexdigest()[:24], size)
 
 
-def syntax_tree(source: bytes | str) -> "ast.Module":
+def syntax_tree(source: bytes | str) -> ast.Module:
     """Before Python 3.11.8, two threads that parse at once can make each other fail."""
-    import ast
-
     with _parsing:
         return ast.parse(source)
 
 
 def code_content(source: bytes | str) -> Content:
-    """The same on every version of Python, which `ast.dump` is not. Kept runs rely on that."""
-    import ast
-
-    def written(node: object) -> str:
-        if isinstance(node, ast.Constant):
-            return ascii(node.value)
-        if isinstance(node, ast.JoinedStr):  # versions split its text at different places
-            parts = [getattr(part, "value", "") for part in node.values]
-            texts = [p if isinstance(p, str) else "\0" for p in parts]
-            fields = [part for part in node.values if not isinstance(part, ast.Constant)]
-            return f"f{''.join(texts)!a}{written(fields)}"
-        if isinstance(node, ast.AST):
-            given = [(k, v) for k, v in sorted(ast.iter_fields(node)) if v not in (None, [])]
-            return f"{type(node).__name__}({','.join(f'{k}={written(v)}' for k, v in given)})"
-        return f"[{','.join(map(written, node))}]" if isinstance(node, list) else ascii(node)
-
+    """Without comments and layout. Source that cannot be parsed counts as it is."""
     try:
-        return content([written(syntax_tree(source)).encode()])
+        return content([_spelt_out(syntax_tree(source)).encode()])
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return content([source.encode() if isinstance(source, str) else source])
 
 
-FORMS: dict[Form, Callable[[Path], Content]] = {
-    "bytes": lambda path: content(chunks(path)),
-    "text": lambda path: content(text_chunks(path)),
-    "code": lambda path: code_content(path.read_bytes()),
-}
+def _spelt_out(node: object) -> str:
+    """The same on every version of Python, which `ast.dump` is not. Kept runs rely on that."""
+    if isinstance(node, ast.Constant):
+        return ascii(node.value)
+    if isinstance(node, ast.JoinedStr):  # versions split its text at different places
+        text = "".join(str(v.value) if isinstance(v, ast.Constant) else "\0" for v in node.values)
+        fields = [value for value in node.values if not isinstance(value, ast.Constant)]
+        return f"f{text!a}{_spelt_out(fields)}"
+    if isinstance(node, ast.AST):
+        given = [(k, v) for k, v in sorted(ast.iter_fields(node)) if v not in (None, [])]
+        return f"{type(node).__name__}({','.join(f'{k}={_spelt_out(v)}' for k, v in given)})"
+    if isinstance(node, list):
+        return f"[{','.join(map(_spelt_out, node))}]"
+    return ascii(node)
+
+
+def form_of(path: str) -> Form:
+    """In which a job is handed this file."""
+    return "text" if is_text(path) else "bytes"
+
+
+def _read(path: str | Path, form: Form) -> Content:
+    if form == "code":
+        return code_content(Path(path).read_bytes())
+    return content(text_chunks(path) if form == "text" else chunks(path))
+
+
+def _wait_out_tick(now: Stamp) -> bool:
+    """A file saved within this tick of the clock could be saved again under the same stamp.
+
+    Gives False, without waiting, if reading it a second time later is quicker.
+    """
+    size, modified, changed, _ = now
+    tick = 20_000_000 if modified % 10**9 else 2 * 10**9  # some disks count in whole seconds
+    clock = time.time_ns()
+    nanoseconds = tick - min(abs(clock - modified), abs(clock - changed))
+    if nanoseconds >= size:  # at a byte a nanosecond
+        return False
+    if nanoseconds > 0:
+        time.sleep(nanoseconds / 1e9)
+    return True
 
 
 class Hashes:
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
-        self.learnt = False
+        self._has_news = False
 
     @cached_property
     def _known(self) -> dict[tuple[str, Form], tuple[Stamp, str, int]]:
         return marshal.loads(data) if (data := self.cache.get("hashes")) else {}
 
-    def of(self, path: str | Path, form: Form = "bytes") -> Content:
-        now, key = stamp(path), (str(path), form)
+    def of(self, path: str | Path, form: Form = "bytes", now: Stamp | None = None) -> Content:
+        """`now` is its stamp, if the caller has just taken that."""
+        now, key = now or stamp(path), (str(path), form)
         if (known := self._known.get(key)) and known[0] == now:
-            return Content(*known[1:])
-        # A file saved within this tick of the clock could be saved again under the same stamp.
-        tick = 20_000_000 if now[1] % 10**9 else 2 * 10**9
-        wait = max(tick - abs(time.time_ns() - moment) for moment in now[1:3])
-        if is_settled := wait < now[0]:  # sooner than read it twice, at a byte a nanosecond
-            time.sleep(max(wait, 0) / 1e9)
-        found = FORMS[form](Path(path))
+            return Content(known[1], known[2])
+        is_settled = _wait_out_tick(now)
+        found = _read(path, form)
         if is_settled:
-            self._known[key], self.learnt = (now, *found), True
+            self._known[key] = (now, *found)
+            self._has_news = True
         return found
 
     def save(self) -> None:
-        if self.learnt:
-            self.learnt = False
-            known = {k: v for k, v in self._known.copy().items() if os.access(k[0], os.F_OK)}
-            self.cache.put("hashes", marshal.dumps(known))
+        """Of the files that are still there."""
+        if self._has_news:
+            self._has_news = False
+            known = self._known.copy()  # other threads may add to it
+            there = {key: value for key, value in known.items() if os.access(key[0], os.F_OK)}
+            self.cache.put("hashes", marshal.dumps(there))

@@ -5,8 +5,12 @@ import re
 import sys
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from generator.cache import digest
+
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
 
 PACKAGE = Path(__file__).resolve().parent
 # The theme, the starter and the articles: inside the package in a wheel, beside it in a checkout.
@@ -15,18 +19,13 @@ SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.par
 
 def library_folders() -> list[str]:
     """Where pip has installed, which `--target` lets be anywhere."""
-    folders = filter(Path.is_dir, map(Path, filter(None, sys.path)))
+    folders = [Path(each) for each in sys.path if each and Path(each).is_dir()]
     return [str(f) for f in folders if f.name.endswith("-packages") or any(f.glob("*.dist-info"))]
 
 
 def _distributions() -> list[os.DirEntry[str]]:
     entries = [entry for folder in library_folders() for entry in os.scandir(folder)]
     return [entry for entry in entries if entry.name.endswith(("-info", ".egg"))]
-
-
-def distributions() -> list[str]:
-    """Names and versions of all that is installed, read from folder names because it is quick."""
-    return sorted(entry.name for entry in _distributions())
 
 
 def installed() -> list[tuple[str, int]]:
@@ -44,7 +43,8 @@ def source_key() -> str:
 @cache
 def fingerprint() -> str:
     """Changes with any of the generator's code or any library: the key of its quick steps."""
-    return digest(sys.version, distributions(), source_key())
+    names_and_versions = sorted(entry.name for entry in _distributions())
+    return digest(sys.version, names_and_versions, source_key())
 
 
 def libraries() -> dict[str, str]:
@@ -56,18 +56,34 @@ def libraries() -> dict[str, str]:
 
     found: dict[str, dict[str, str]] = {}
     for distribution in metadata.distributions(path=library_folders()):
-        # `packages_distributions` tells the same, but stats each of torch's 12,000 files.
-        listing = distribution.read_text("RECORD") or ""
-        if not listing and str(distribution.locate_file("")).endswith("-packages"):
-            listing = distribution.read_text("top_level.txt") or ""
-        files: dict[str, list[str]] = {}
-        for line in listing.splitlines():
-            if ".pyc," not in line and "-info/" not in line:
-                files.setdefault(line.partition("/")[0].partition(".")[0], []).append(line)
-        systems = "any" if "-none-any" in (distribution.read_text("WHEEL") or "") else ""
+        # Parsing all of `distribution.metadata` takes far longer.
         head = distribution.read_text("METADATA") or distribution.read_text("PKG-INFO") or ""
-        name, version = [*re.findall(r"(?m)^(?:Name|Version): *(\S+)", head), "", ""][:2]
-        for top in filter(str.isidentifier, files):
-            value = f"{name} {version} #{systems}{digest(sorted(files[top]))[:8]}"
+        name, version = _field(head, "Name"), _field(head, "Version")
+        systems = "any" if "-none-any" in (distribution.read_text("WHEEL") or "") else ""
+        for top, files in _files_by_import(distribution).items():
+            value = f"{name} {version} #{systems}{digest(sorted(files))[:8]}"
             found.setdefault(top, {}).setdefault(name, value)
     return {top: ", ".join(sorted(owners.values())) for top, owners in found.items()}
+
+
+def version_of(library: str) -> str:
+    """The name and version in a value of `libraries`."""
+    return library.partition(" #")[0]
+
+
+def _field(head: str, name: str) -> str:
+    found = re.search(rf"^{name}: *(\S+)", head, re.MULTILINE)
+    return found[1] if found else ""
+
+
+def _files_by_import(distribution: "Distribution") -> dict[str, list[str]]:
+    """`packages_distributions` tells the names too, but stats each of torch's 12,000 files."""
+    listing = distribution.read_text("RECORD") or ""
+    if not listing and str(distribution.locate_file("")).endswith("-packages"):
+        listing = distribution.read_text("top_level.txt") or ""
+    files: dict[str, list[str]] = {}
+    for line in listing.splitlines():
+        top = line.partition("/")[0].partition(".")[0]
+        if top.isidentifier() and ".pyc," not in line and "-info/" not in line:
+            files.setdefault(top, []).append(line)
+    return files

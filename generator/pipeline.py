@@ -16,8 +16,8 @@ from generator.planning import ProjectPlan, plan_project
 from generator.project.read import check_project, read
 from generator.publish.manifest import check_destination, owners, publish
 from generator.publish.site import render
-from generator.reads.inventory import Moved
-from generator.reads.present import Outputs
+from generator.reads.originals import SavedMeanwhile
+from generator.reads.outputs import Outputs
 from generator.runs.store import Store
 
 if TYPE_CHECKING:
@@ -36,10 +36,10 @@ class Report:
 
 def build(options: Options, typesetter: Typesetter) -> Report:
     with building(options, typesetter) as steps:
-        for round in itertools.count(1):
+        for rounds in itertools.count(1):
             planned = steps.plan_and_start()
             steps.finish(planned)
-            if not steps.overtaken(planned, round):
+            if not steps.must_start_over(planned, rounds):
                 break
         return steps.publish(planned)
 
@@ -68,8 +68,9 @@ class Steps:
 
     def plan_and_start(self) -> ProjectPlan:
         while True:
-            with suppress(Moved):  # a file was saved between the two
-                self.start(planned := self.plan())
+            with suppress(SavedMeanwhile):
+                planned = self.plan()
+                self.start(planned)
                 return planned
 
     def plan(self) -> ProjectPlan:
@@ -84,7 +85,7 @@ class Steps:
 
     def start(self, planned: ProjectPlan) -> None:
         """Runs, analyses, figures and widgets start as soon as what each needs is there."""
-        missing = planned.missing
+        missing = planned.missing()
         planned.project.hashes.save()
         if missing and not self.scheduler:
             from generator.jobs.schedule import Scheduler
@@ -106,10 +107,10 @@ class Steps:
         if self.scheduler and self.scheduler.faults:
             raise_unless_warnings(planned.faults + self.scheduler.faults)
 
-    def overtaken(self, planned: ProjectPlan, round: int) -> bool:
-        """Whether what a job read has changed since, so that the build must start over."""
-        change = planned.overtaken() if self.scheduler else ""
-        if change and round >= ROUNDS:
+    def must_start_over(self, planned: ProjectPlan, rounds: int) -> bool:
+        """Whether what a job read has changed since."""
+        change = planned.changed_meanwhile() if self.scheduler else ""
+        if change and rounds >= ROUNDS:
             raise error(None, f"{change}, again and again; build when nothing else writes there")
         return bool(change)
 
@@ -125,7 +126,7 @@ class Steps:
         if len(ready) == len(planned.project.articles):
             self.cache.prune()
         pages = sum(len(planned.project.articles[slug].pages) for slug in ready)
-        trained = self.scheduler.count if self.scheduler else 0
+        trained = self.scheduler.trained if self.scheduler else 0
         return Report(pages, trained, written, planned.faults + warnings)
 
     def close(self) -> None:

@@ -26,12 +26,8 @@ class Preview:
         show: Callable[..., None],
     ) -> None:
         """`show` tells the open pages: of a new `build`, a `problem`, `warnings` or `progress`."""
-        self.options, self.typesetter, self.reporter, self.show = (
-            options,
-            typesetter,
-            reporter,
-            show,
-        )
+        self.options, self.typesetter = options, typesetter
+        self.reporter, self.show = reporter, show
         self.saved = threading.Event()
 
     def run(self) -> None:
@@ -39,7 +35,7 @@ class Preview:
         self.saved.set()
         with closing(Watcher(self.options.root, self.saved.set)) as self.watcher:
             while True:
-                if self.saved.wait(1):
+                if self.saved.wait(1):  # on Windows, Ctrl-C does not end a wait
                     self.saved.clear()
                     with self._showing_faults(), building(self.options, self.typesetter) as steps:
                         self._build(steps)
@@ -60,36 +56,43 @@ class Preview:
         rounds = 0
         while True:
             self.reporter.begin()
-            planned = None
+            planned, began = None, time.time_ns()
             with self._showing_faults():
                 planned = steps.plan_and_start()
-                self.watcher.also_watch(planned.inputs)
+                self.watcher.also_watch(planned.inputs, since=began)
             self._follow(steps, planned)
             if self.saved.is_set():
                 self.saved.clear()
                 rounds = 0
-            elif not planned:
-                return None
-            else:
-                steps.finish(planned)
-                if not steps.overtaken(planned, rounds := rounds + 1):
-                    return self._publish(steps, planned, is_last=True)
+                continue
+            if not planned:
+                return
+            steps.finish(planned)
+            rounds += 1
+            if not steps.must_start_over(planned, rounds):
+                self._publish(steps, planned, is_last=True)
+                return
 
     def _follow(self, steps: Steps, planned: ProjectPlan | None) -> None:
-        due, shown, failed = time.monotonic() + PATIENCE, None, 0
+        """Until the jobs end or a file is saved, show their progress, pages and faults."""
+        due = time.monotonic() + PATIENCE
+        published, faults_shown = None, 0
         while steps.scheduler and steps.is_busy and not self.saved.is_set():
-            if steps.news.wait(0.05):
-                steps.news.clear()
-            elif time.monotonic() > due:
-                due = time.monotonic() + PATIENCE
-                self.show(progress=steps.scheduler.board.lines())
-                if planned and planned.ready != shown and not planned.overtaken():
-                    shown, failed = planned.ready, 0
-                    with self._showing_faults():
-                        self._publish(steps, planned, is_last=False)
-                if planned and len(faults := steps.scheduler.faults) > failed:
-                    failed = len(faults)
-                    self.show(problem=self.reporter.describe(faults))
+            steps.news.wait(0.05)
+            steps.news.clear()
+            if time.monotonic() < due or not steps.is_busy:
+                continue
+            due = time.monotonic() + PATIENCE
+            self.show(progress=steps.scheduler.board.lines())
+            if not planned:
+                continue
+            if planned.ready != published and not planned.changed_meanwhile():
+                published, faults_shown = planned.ready, 0
+                with self._showing_faults():
+                    self._publish(steps, planned, is_last=False)
+            if len(faults := steps.scheduler.faults) > faults_shown:
+                faults_shown = len(faults)
+                self.show(problem=self.reporter.describe(faults))
 
     def _publish(self, steps: Steps, planned: ProjectPlan, is_last: bool) -> None:
         report = steps.publish(planned)

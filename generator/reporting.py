@@ -6,17 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from generator.faults import BuildError, Fault
+from generator.faults import BuildError, Fault, explain
 from generator.jobs.options import Options
 
 if TYPE_CHECKING:
     from generator.pipeline import Report
-
-
-def explain(failure: Exception) -> str:
-    if isinstance(failure, OSError) and failure.filename:
-        return f"{failure.filename}: {failure.strerror}"
-    return str(failure)
 
 
 class Reporter:

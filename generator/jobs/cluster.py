@@ -15,26 +15,24 @@ from generator.cache import write_aside
 from generator.faults import BuildError, error
 from generator.installation import source_key
 from generator.jobs import remote
-from generator.jobs.bench import Bench
 from generator.jobs.job import Job
-from generator.jobs.processes import Listener, Stop
+from generator.jobs.messages import Listener
+from generator.jobs.pool import Stop
+from generator.jobs.runner import Runner
 from generator.reads.inventory import Entry
-from generator.reads.journal import Read
+from generator.reads.journal import INSTALLED, Read
 from generator.runs.results import Result
 from generator.runs.store import Version
 
-# Where the work is done, these may differ. The libraries that matter are compared beforehand.
-_OF_THE_MACHINE = ("python", "library", "generator")
-
 
 class Cluster:
-    def __init__(self, address: str, bench: Bench, say: Callable[[str], None]) -> None:
-        self.address, self.bench, self.say = address, bench, say
+    def __init__(self, address: str, runner: Runner, say: Callable[[str], None]) -> None:
+        self.address, self.runner, self.say = address, runner, say
         self.topic = f"generator-{os.urandom(8).hex()}"
         self.listeners: dict[str, tuple[Listener, threading.Event]] = {}
         self.client: Any = None
         self.lock = threading.Lock()
-        self.sent: set[tuple[str, str]] = set()
+        self.sent: set[tuple[str, str]] = set()  # a worker, and an original that it has
 
     def connect(self) -> None:
         if self.client and self.client.status == "running":
@@ -56,52 +54,63 @@ class Cluster:
         self.client = client
 
     def _hear(self, event: tuple[float, Any]) -> None:
-        token, kind, *content = event[1]
-        if found := self.listeners.get(token):
-            found[1].set() if kind == "end" else getattr(found[0], kind)(*content)
+        _, (token, kind, *content) = event
+        if not (found := self.listeners.get(token)):
+            return
+        listener, ended = found
+        match kind:
+            case "progress":
+                listener.progress(*content)
+            case "printed":
+                listener.printed(*content)
+            case "end":
+                ended.set()
 
-    def do(
+    def run(
         self, job: Job, version: Version, needs: dict[str, Result], listener: Listener, stop: Stop
     ) -> None:
-        present, token = self.bench.present.anew(), os.urandom(8).hex()
+        """As `Runner.run`, for a run: it needs no other result."""
+        verifier, token = self.runner.verifier.anew(), os.urandom(8).hex()
         wanted = [*job.reads, *(Read("library", name) for name in job.imports)]
-        expected = [read._replace(value=present.value(read, None)) for read in wanted]
+        expected = [verifier.repeat(read) for read in wanted]
         order = remote.Order(job, expected, source_key(), self.topic, token)
-        self.listeners[token] = listener, (heard := threading.Event())
+        reply = self._order(order, listener, stop)
+        if not reply.summary:
+            raise BuildError(*reply.faults)
+        reads = frozenset(verifier.repeat(r) if _may_differ(r) else r for r in reply.reads)
+        verifier.outputs.add(reply.written, reply.presumed)
+        if difference := next(verifier.changes(reads, job.inventory), ""):
+            message = f"the worker {reply.worker} read other things than this machine has"
+            raise error(None, f"{message} ({difference}); make them alike, or list it under inputs")
+        write_aside(Path(version.result), [reply.result])
+        version.summary, version.reads = reply.summary, reads
+        version.summary.digest = verifier.hashes.of(version.result).digest
+        version.save()
+
+    def _order(self, order: remote.Order, listener: Listener, stop: Stop) -> remote.Reply:
+        """Until a worker has all the files, and has done it."""
+        ended = threading.Event()
+        self.listeners[order.token] = listener, ended
         try:
             reply = self._ask(order, stop, None)
             while reply.lacks:
                 self._send(reply.worker, reply.lacks)
                 reply = self._ask(order, stop, reply.worker)
-            heard.wait(2 if reply.summary else 0)
+            if reply.summary:
+                ended.wait(2)  # its last lines come another way than its reply
+            return reply
         except (OSError, CancelledError, RuntimeError) as failure:
             is_lost = self.client.status != "running" or isinstance(failure, CancelledError)
             cause = f"the scheduler at {self.address} is gone" if is_lost else failure
             raise error(None, f"the cluster failed: {cause}; finished runs are kept") from None
         finally:
-            del self.listeners[token]
-        if reply.faults or not reply.summary:
-            raise BuildError(*reply.faults)
-        reads = [
-            read._replace(value=present.value(read, None))
-            if read.kind in _OF_THE_MACHINE or read[:2] == ("variable", "HOME")
-            else read
-            for read in reply.summary.reads
-        ]
-        present.outputs.add(*reply.outputs)
-        if difference := next(present.changes(reads, job.inventory), ""):
-            message = f"the worker {reply.worker} read other things than this machine has"
-            raise error(None, f"{message} ({difference}); make them alike, or list it under inputs")
-        write_aside(version.result, [reply.result])
-        vars(version.summary).update(vars(reply.summary), reads=reads)
-        version.summary.digest = present.hashes.of(version.result).digest
-        version.save()
+            del self.listeners[order.token]
 
     def _ask(self, order: remote.Order, stop: Stop, worker: str | None) -> remote.Reply:
         from distributed import KilledWorker
 
         near = {"workers": [worker], "allow_other_workers": True} if worker else {}
-        future = self.client.submit(remote.do, order, pure=False, **near)
+        future = self.client.submit(remote.run, order, pure=False, **near)
         while not stop.is_set and self.client.status != "closed":
             try:
                 return future.result(timeout=0.3)
@@ -115,10 +124,10 @@ class Cluster:
     def _send(self, worker: str, entries: list[Entry]) -> None:
         with self.lock, suppress(OSError, KeyError):  # if it has died, the next one will ask
             for entry in entries:
-                if (worker, entry.digest + "x" * entry.is_executable) not in self.sent:
-                    data = _archive(self.bench.workshop.original(entry))
+                if (worker, entry.stored_as) not in self.sent:
+                    data = _archive(self.runner.copies.originals.path(entry))
                     self.client.run(remote.receive, entry, data, workers=[worker])
-                    self.sent.add((worker, entry.digest + "x" * entry.is_executable))
+                    self.sent.add((worker, entry.stored_as))
 
     def close(self) -> None:
         if self.client:
@@ -126,7 +135,13 @@ class Cluster:
                 self.client.close(timeout=5)
 
 
-def _archive(path: Path) -> bytes:
-    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w", dereference=True) as archive:
+def _may_differ(read: Read) -> bool:
+    """Where the work is done. The libraries that matter are compared beforehand."""
+    return read.kind in INSTALLED or (read.kind == "variable" and read.name == "HOME")
+
+
+def _archive(path: str) -> bytes:
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w", dereference=True) as archive:
         archive.add(path, remote.MEMBER)
     return data.getvalue()

@@ -1,5 +1,6 @@
 """A unit of cached work."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +13,7 @@ from generator.runs.store import RUNS
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A worker calls `task` with `arguments`, and with what `perform._call` offers."""
+    """A worker calls `task` with `arguments`, and with what `execute._call` offers."""
 
     kind: str  # "run", "analysis", "figure", …
     name: str  # "slug/name"
@@ -49,3 +50,8 @@ class JobGroup:
 
     run: Run | None
     jobs: tuple[Job, ...]
+
+
+def inventories(jobs: Iterable[Job]) -> list[Inventory]:
+    """Each once."""
+    return list(dict.fromkeys(job.inventory for job in jobs if job.inventory))

@@ -2,50 +2,55 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from generator.faults import Fault, Place, error
 from generator.files import is_litter, relative
-from generator.jobs.job import JobGroup
-from generator.jobs.ledger import Ledger, in_brief, made_of
+from generator.jobs.history import History, changed_settings, in_brief
+from generator.jobs.job import Job, JobGroup
 from generator.project.code import Module
 from generator.project.model import Project
 from generator.reads.disk import one_by_one, strings_in
 from generator.reads.journal import Read
-from generator.runs import kept
+from generator.runs.comparison import Comparison
+from generator.runs.kept import FORMAT, Kept, KeptFolder, KeptResult, settings_of, shape_of
 from generator.runs.results import Made
 from generator.runs.store import Version
 
 
-class Keeping:
-    """Of one run."""
+class KeptRun:
+    """A run of the project, and its folder in `kept/`."""
 
-    def __init__(self, project: Project, planned: JobGroup, ledger: Ledger) -> None:
-        assert planned.run
-        self.project, self.planned, self.ledger = project, planned, ledger
-        self.run, self.job = planned.run, planned.jobs[0]
-        self.name, self.folder = self.job.name, kept.folder_of(project.root, self.job.name)
-        self.settings = kept.settings_of(self.run, self.job.settings.get("its code", ""))
-        self.comparison = kept.Comparison(
-            project.root, ledger.present, self.job.inventory, self._outside
+    def __init__(self, project: Project, group: JobGroup, history: History) -> None:
+        assert group.run
+        self.project, self.history, self.ledger = project, history, history.ledger
+        self.run, self.jobs = group.run, group.jobs
+        first = group.jobs[0]
+        self.name, self.inventory = first.name, first.inventory
+        self.call = first.arguments.get("call", {})
+        self.folder = KeptFolder(project.root, self.name)
+        self.settings = settings_of(self.run, first.settings.get("its code", ""))
+        self.comparison = Comparison(
+            project.root, self.ledger.verifier, self.inventory, self._outside
         )
 
     def _modules(self) -> dict[str, Module]:
-        if not self.job.inventory:
+        """The author's that the run may import, by name."""
+        if not self.inventory:
             return {}
-        folder = self.project.root / self.job.inventory.folder
-        path = folder / self.job.arguments["call"]["file"]
-        reached = self.project.imports.reach(path, path.parent, folder)
+        folder = Path(self.inventory.folder)
+        file = folder / self.call["file"]
+        reached = self.project.imports.reach(file, file.parent, folder)
         return {relative(path, folder): module for path, module in reached.items()}
 
     def _outside(self) -> Iterator[str]:
-        """What the run names, and what it read when it was trained here."""
-        if not self.job.inventory:
+        """The paths that the run names, and those that it read when it was trained here."""
+        if not self.inventory:
             return
-        yield from self.job.inventory.elsewhere
-        for version in self.ledger.store.runs():
-            if version.summary.name == self.name:
-                yield from (read.name for read in version.summary.reads if read.is_outside)
+        yield from self.inventory.elsewhere
+        for reads in {version.reads for version in self.history.of_run(self.name)}:
+            yield from (read.name for read in reads if read.is_outside)
         texts = [*strings_in([self.run.settings, self.run.grid])]
         texts += [text for module in self._modules().values() for text in module.strings]
         for text in map(os.path.expanduser, texts):
@@ -54,66 +59,73 @@ class Keeping:
 
     def open(self) -> tuple[list[Made], str]:
         """Its results, and what has changed since they were made."""
-        record, made = kept.open_kept(self.project.root, self.name, self.project.hashes)
-        names = record.settings | self.settings
-        changes = [f"{n} changed" for n in names if record.settings.get(n) != self.settings.get(n)]
-        return made, in_brief([*changes, *self.comparison.changes(record.reads)])
+        kept = self.folder.read()
+        return self.folder.results(kept, self.project.hashes), self._changes(kept)
+
+    def _changes(self, kept: Kept) -> str:
+        settings = changed_settings(kept.settings, self.settings)
+        return in_brief([*settings, *self.comparison.changes(kept.reads)])
 
     def enter(self) -> None:
+        """In the ledger, in place of training."""
         made, changes = self.open()
         if changes:
             ways = ["Revert that", f"delete kept/{self.name} to train it again"]
-            if len(made) == len(self.planned.jobs):
+            if len(made) == len(self.jobs):
                 command = f"python -m generator keep {self.name} --force"
                 ways.append(f"vouch that the result is not affected: {command}")
             message = f"the kept run {self.name} no longer holds: {changes}. {'; or '.join(ways)}"
             raise error(self.run.place, message)
-        self.ledger.made.update(zip(self.planned.jobs, made, strict=True))
+        self.ledger.made.update(zip(self.jobs, made, strict=True))
 
-    def write(self, force: bool) -> list[Made]:
+    def keep(self, force: bool) -> None:
         """Does nothing to a run that is kept and holds."""
-        if not self.folder.exists():
-            self._copy(force)
-        if force and self.open()[1]:
-            record, _ = kept.open_kept(self.project.root, self.name, self.project.hashes)
-            if record.shape != kept.shape_of(self.run):
-                message = f"kept/{self.name} has other cells or seeds, so nobody can vouch for it"
-                raise error(self.run.place, f"{message}; delete it, build, and keep the run anew")
-            inventory = self.job.inventory
-            names = [name for name in self._modules() if inventory and name in inventory.entries]
-            code = [Read("code", n, inventory.value("code", n)) for n in names if inventory]
-            code = [read for read in code if not self.job.arguments["call"]["text"]]
-            kept.describe(self.folder, self.comparison.vouch(record, self.settings, code))
+        if not self.folder.path.exists():
+            self._create(force)
+        if force and self._changes(kept := self.folder.read()):
+            self._vouch(kept)
         self.enter()
-        return [self.ledger.made[job] for job in self.planned.jobs]
 
-    def _copy(self, force: bool) -> None:
-        versions: list[Version] = []
-        is_vouched = False
-        for job in self.planned.jobs:
-            if self.ledger.find(job):
-                versions.append(self.ledger.versions[job])
-            elif not (last := self.ledger.last_finished(job)):
-                raise error(job.place, f"{job.title} has not finished; build, and then keep it")
-            elif force:
-                versions.append(last)
-                is_vouched = True
-            else:
-                message = f"{job.title} is stale: {self.ledger.why(job)}; build again, or vouch"
-                raise error(job.place, f"{message} that the result is not affected, with --force")
+    def _create(self, force: bool) -> None:
+        versions = [self._version_to_keep(job, force) for job in self.jobs]
         summaries = [version.summary for version in versions]
-        reads = {read for summary in summaries for read in summary.reads}
-        python = {f"Python {read.value}" for read in reads if read.kind == "python"}
-        record = kept.Kept(
-            kept.FORMAT,
+        reads = frozenset().union(*{version.reads for version in versions})
+        libraries = {f"Python {read.value}" for read in reads if read.kind == "python"}
+        libraries.update(name for summary in summaries for name in summary.libraries)
+        kept = Kept(
+            FORMAT,
             self.settings,
-            kept.shape_of(self.run),
+            shape_of(self.run),
             self.comparison.hide(reads),
-            sorted(python.union(*(summary.libraries for summary in summaries))),
-            is_vouched,
-            [kept.Piece(s.digest, s.sizes, round(s.seconds, 1)) for s in summaries],
+            sorted(libraries),
+            vouched=any(job not in self.ledger.made for job in self.jobs),
+            results=[KeptResult(s.digest, s.sizes, round(s.seconds, 1)) for s in summaries],
         )
-        kept.write_kept(self.project.root, self.name, record, map(made_of, versions))
+        self.folder.create(kept, [version.result for version in versions])
+
+    def _version_to_keep(self, job: Job, force: bool) -> Version:
+        if self.ledger.find(job):
+            return self.ledger.versions[job]
+        if not (last := self.history.last_finished(job)):
+            raise error(job.place, f"{job.title} has not finished; build, and then keep it")
+        if not force:
+            ways = "build again, or vouch that the result is not affected, with --force"
+            raise error(job.place, f"{job.title} is stale: {self.history.why(job)}; {ways}")
+        return last
+
+    def _vouch(self, kept: Kept) -> None:
+        """From now on it is held against the settings, code and data as they are."""
+        if kept.shape != shape_of(self.run):
+            message = f"kept/{self.name} has other cells or seeds, so nobody can vouch for it"
+            raise error(self.run.place, f"{message}; delete it, build, and keep the run anew")
+        reads = {*self.comparison.updated(kept.reads), *self._code()}
+        self.folder.update(replace(kept, settings=self.settings, reads=sorted(reads), vouched=True))
+
+    def _code(self) -> Iterator[Read]:
+        """The change may have brought in new modules. A sliced file is among the settings."""
+        if self.inventory and not self.call["text"]:
+            for name in self._modules().keys() & self.inventory.entries.keys():
+                yield Read("code", name, self.inventory.value("code", name))
 
 
 def strays(project: Project) -> Iterator[Fault]:

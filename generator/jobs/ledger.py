@@ -1,133 +1,94 @@
-"""Which jobs have a result that still holds, and why the others have none."""
-
-from collections.abc import Iterator
-from contextlib import suppress
+"""Which jobs have a result that still holds."""
 
 from generator.cache import digest
 from generator.jobs.job import Job, JobGroup
-from generator.reads.present import Present
+from generator.reads.inventory import Inventory
+from generator.reads.journal import Read
+from generator.reads.verifier import Verifier
 from generator.runs.attempt import all_reads
 from generator.runs.results import Made, Result
-from generator.runs.store import Store, Version
+from generator.runs.store import Store, Version, shelf_of
 
-MOST_COMPARED = 20
+# Most seeds and cells of a run read the same, so each such case is verified once.
+_Case = tuple[frozenset[Read], Inventory | None]
 
 
 class Ledger:
-    def __init__(self, store: Store, present: Present) -> None:
-        self.store, self.present = store, present
+    def __init__(self, store: Store, verifier: Verifier) -> None:
+        self.store, self.verifier = store, verifier
         self.made: dict[Job, Made] = {}
-        self.versions: dict[Job, Version] = {}
+        self.versions: dict[Job, Version] = {}  # of those, but for kept runs
+        self._awaited: dict[JobGroup, list[Job]] = {}
         self._results: dict[JobGroup, Result] = {}
-        self._earlier: dict[str, dict[object, list[Version]]] = {}
+        self._holding: dict[_Case, bool] = {}
+        self._changes: dict[_Case, list[str]] = {}
+
+    def is_complete(self, group: JobGroup) -> bool:
+        """It is asked whenever a job ends, so it looks at no finished job twice."""
+        if group not in self._awaited:
+            self._awaited[group] = list(group.jobs)
+        awaited = self._awaited[group]
+        while awaited and awaited[-1] in self.made:
+            awaited.pop()
+        return not awaited
 
     def is_ready(self, job: Job) -> bool:
-        """Whether all that it needs is made. The last cell is the likeliest not to be."""
-        needs = [planned for planned in job.needs.values() if planned not in self._results]
-        return all(each in self.made for planned in needs for each in reversed(planned.jobs))
+        return all(map(self.is_complete, job.needs.values()))
 
-    def result(self, planned: JobGroup) -> Result:
-        if planned not in self._results:
-            self._results[planned] = Result(planned.run, tuple(self.made[j] for j in planned.jobs))
-        return self._results[planned]
+    def result(self, group: JobGroup) -> Result:
+        if group not in self._results:
+            self._results[group] = Result(group.run, tuple(self.made[job] for job in group.jobs))
+        return self._results[group]
 
     def needs(self, job: Job) -> dict[str, Result]:
-        return {name: self.result(planned) for name, planned in job.needs.items()}
+        return {name: self.result(group) for name, group in job.needs.items()}
 
     def key(self, job: Job) -> str:
         """By what its needs hold, so a run that gives the same result again changes nothing."""
         if not job.needs:
             return job.key
         needs = [(name, result.key) for name, result in self.needs(job).items()]
-        return f"{job.key.partition('/')[0]}/{digest(job.key, needs)}"
-
-    def changes(self, job: Job, version: Version) -> Iterator[str]:
-        return self.present.changes(all_reads(version, self.present), job.inventory)
+        return f"{shelf_of(job.key)}/{digest(job.key, needs)}"
 
     def holds(self, job: Job, version: Version) -> bool:
-        return not any(self.changes(job, version))
+        """Whether all that this version read is the same for this job."""
+        case = all_reads(version, self.verifier), job.inventory
+        if case not in self._holding:
+            self._holding[case] = not any(self.verifier.changes(*case))
+        return self._holding[case]
+
+    def changes(self, job: Job, version: Version) -> list[str]:
+        case = all_reads(version, self.verifier), job.inventory
+        if case not in self._changes:
+            self._changes[case] = list(self.verifier.changes(*case))
+        return self._changes[case]
+
+    def is_whole(self, version: Version) -> bool:
+        """Whether it has finished, and its result is undamaged."""
+        expected = version.summary.digest
+        try:
+            return bool(expected) and self.verifier.hashes.of(version.result).digest == expected
+        except OSError:
+            return False
 
     def find(self, job: Job) -> bool:
+        """Whether it has a result. If the store holds one, that is entered."""
         if job not in self.made and self.is_ready(job):
             for version in self.store.versions(self.key(job)):
-                if self._is_whole(version) and self.holds(job, version):
+                if self.is_whole(version) and self.holds(job, version):
                     self.enter(job, version)
                     break
         return job in self.made
 
-    def _is_whole(self, version: Version) -> bool:
-        with suppress(OSError):
-            expected = version.summary.digest
-            return bool(expected) and self.present.hashes.of(version.result).digest == expected
-        return False
-
     def enter(self, job: Job, version: Version) -> None:
         self.store.use(version)
-        self.versions[job], self.made[job] = version, made_of(version)
-
-    def unfinished(self, job: Job) -> Version | None:
-        """A working folder in which the run can go on."""
-        for version in self.store.versions(job.key):
-            is_its = not version.summary.digest and version.summary.name == job.name
-            if is_its and self.holds(job, version):
-                return version
-        return None
-
-    def forerunners(self, job: Job) -> list[Version]:
-        """This cell and seed of this run, whatever its other settings were. The latest first."""
-        names = ("seed", *job.varied)
-        if job.name not in self._earlier:
-            cells = self._earlier[job.name] = {}
-            for version in self.store.runs():
-                if version.summary.name == job.name:
-                    cell = tuple(map(version.summary.settings.get, names))
-                    cells.setdefault(cell, []).append(version)
-        return self._earlier[job.name].get(tuple(map(job.settings.get, names)), [])
-
-    def differences(self, job: Job, version: Version) -> list[str]:
-        before, now = version.summary.settings, job.settings
-        settings = [f"{name} changed" for name in before | now if before.get(name) != now.get(name)]
-        return list(dict.fromkeys([*settings, *self.changes(job, version)]))
-
-    def earlier(self, job: Job) -> Version | None:
-        """The nearest thing to this run that was lately trained or begun."""
-        recent = self.forerunners(job)[:MOST_COMPARED]
-        return min(recent, key=lambda version: len(self.differences(job, version)), default=None)
-
-    def _alike(self, job: Job) -> Iterator[Version]:
-        """A draft is never taken for the real thing."""
-        for version in self.forerunners(job):
-            if version.summary.is_draft == job.is_draft:
-                yield version
-
-    def outdated(self, job: Job) -> Version | None:
-        """The latest working folder that holds anything, and that the run would not go on in."""
-        with_work = filter(Version.has_work, self._alike(job))
-        return next((version for version in with_work if self.differences(job, version)), None)
-
-    def last_finished(self, job: Job) -> Version | None:
-        return next(filter(self._is_whole, self._alike(job)), None)
-
-    def why(self, job: Job) -> str:
-        """Why a run has no result, or nothing if it has never been begun."""
-        if not (version := self.earlier(job)):
-            return ""
-        reasons = self.differences(job, version)
-        return in_brief(reasons) or ("its result is damaged" if version.summary.digest else "")
-
-
-def in_brief(reasons: list[str]) -> str:
-    reasons = list(dict.fromkeys(reasons))
-    return ", ".join(reasons[:3]) + (f", and {len(reasons) - 3} more" if reasons[3:] else "")
-
-
-def made_of(version: Version) -> Made:
-    summary = version.summary
-    return Made(
-        str(version.result),
-        summary.digest,
-        summary.sizes,
-        summary.libraries,
-        summary.seconds,
-        tuple(summary.warnings),
-    )
+        summary = version.summary
+        self.versions[job] = version
+        self.made[job] = Made(
+            version.result,
+            summary.digest,
+            summary.sizes,
+            summary.libraries,
+            summary.seconds,
+            tuple(summary.warnings),
+        )

@@ -5,7 +5,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from generator.jobs.job import Job
 
@@ -22,6 +22,11 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s"
 
 
+class _Moment(NamedTuple):
+    time: float
+    share: float
+
+
 @dataclass
 class Row:
     """A job, or all the missing jobs of a grid."""
@@ -32,7 +37,7 @@ class Row:
     failed: int = 0
     shares: dict[object, float] = field(default_factory=dict)  # of each job under way
     started: float = 0
-    first: tuple[float, float] | None = None  # a time and a share, once imports are over
+    first: _Moment | None = None  # once imports are over, to tell the pace from
     detail: list[str] = field(default_factory=list)
     due: float = 0  # when the next plain line may be printed
     said: set[str] = field(default_factory=set)
@@ -44,8 +49,8 @@ class Row:
     def text(self) -> str:
         parts = [f"{self.ended} of {self.total} done"] if self.total > 1 else []
         parts += self.detail
-        if self.first and self.share > self.first[1]:
-            pace = (time.monotonic() - self.first[0]) / (self.share - self.first[1])
+        if self.first and self.share > self.first.share:
+            pace = (time.monotonic() - self.first.time) / (self.share - self.first.share)
             parts.append(f"{duration(pace * max(1 - self.share, 0))} left")
         return f"{self.title}: {', '.join(parts) or 'working'}"
 
@@ -71,9 +76,8 @@ class Board:
         def bars() -> Table:
             table = Table.grid(padding=(0, 1))
             for text, share in self.lines():
-                table.add_row(
-                    ProgressBar(1, share, width=20, pulse=not share), Text(text, no_wrap=True)
-                )
+                bar = ProgressBar(1, share, width=20, pulse=not share)
+                table.add_row(bar, Text(text, no_wrap=True))
             return table
 
         console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -120,22 +124,25 @@ class Board:
             self._row(job).total -= 1
 
     def close(self) -> None:
-        if "_live" in vars(self):
+        if "_live" in vars(self):  # only if it was started
             self._live.stop()
+        self.is_plain = True
 
 
 @dataclass
 class Tracker:
+    """The listener of one job."""
+
     board: Board
     row: Row
     job: Job
-    passed: float = 0
+    due: float = 0  # when the next passing line may be printed
 
     def progress(self, step: float, total: float, measures: list[str]) -> None:
         row = self.row
         with self.board.lock:
             row.shares[self.job] = min(max(step / total, 0), 1) if total else 0
-            row.first = row.first or (time.monotonic(), row.share)
+            row.first = row.first or _Moment(time.monotonic(), row.share)
             count = f"step {step:,.10g}" + (f" of {total:,.10g}" if total else "")
             row.detail = measures if row.total > 1 else [count, *measures]
         self._tell_if_due()
@@ -147,16 +154,20 @@ class Tracker:
             self.board.say(self.row.text())
 
     def printed(self, line: str, is_passing: bool) -> None:
-        if not is_passing or time.monotonic() > self.passed + SECONDS_BETWEEN_LINES:
-            self.passed = time.monotonic() if is_passing else self.passed
-            self.board.say(f"{self.job.title}: {line}")
+        if is_passing:
+            if time.monotonic() < self.due:
+                return
+            self.due = time.monotonic() + SECONDS_BETWEEN_LINES
+        self.board.say(f"{self.job.title}: {line}")
 
-    def end(self, failure: str) -> None:
+    def end(self, failure: str = "") -> None:
         row = self.row
         with self.board.lock:
             del row.shares[self.job]
-            row.ended, row.failed = row.ended + 1, row.failed + bool(failure)
-            row.first = row.first or (time.monotonic(), row.share)
+            row.ended += 1
+            if failure:
+                row.failed += 1
+            row.first = row.first or _Moment(time.monotonic(), row.share)
             is_last = row.ended >= row.total
         if failure:
             self.board.say(f"{self.job.title}: {failure}")
@@ -164,6 +175,5 @@ class Tracker:
             self._tell_if_due()
         elif row.failed < row.ended:
             count = f"{row.ended - row.failed} of {row.ended} " if row.total > 1 else ""
-            self.board.say(
-                f"{row.title}: {count}done in {duration(time.monotonic() - row.started)}"
-            )
+            took = duration(time.monotonic() - row.started)
+            self.board.say(f"{row.title}: {count}done in {took}")

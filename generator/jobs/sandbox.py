@@ -15,10 +15,10 @@ from typing import Any
 
 from generator.faults import BuildError, Fault, Place
 from generator.jobs.seeding import seed_all, take_over_entropy, when_imported
-from generator.reads.bounds import Bounds
+from generator.reads.bounds import ADVICE, Bounds, Refused
 from generator.reads.hooks import Hooks, pass_on
-from generator.reads.inventory import is_within
-from generator.reads.tracer import ADVICE, Refused
+from generator.reads.places import Folders
+from generator.reads.tracer import Tracer
 
 LoadResults = Callable[[], dict[str, Any]]  # anew each time, so that no call spoils the next's
 
@@ -40,12 +40,12 @@ def authored(
     take_over_entropy(lambda name: hooks.tracer.owners.of(name) == "author")
     when_imported("torch", _announce_saving)
     try:
-        with hooks.tracing([settings]):
+        with hooks.tracing(settings):
             seed_all(0)
             sys.path[:0] = dict.fromkeys([str(path.parent), bounds.folder])
             yield getattr(_load(path), function)
     except (Exception, SystemExit, Refused) as failure:
-        raise _blame(failure, bounds, hooks) from failure
+        raise _blame(failure, hooks.tracer) from failure
     finally:
         if text:
             path.unlink(missing_ok=True)
@@ -74,38 +74,41 @@ def _load(path: Path) -> ModuleType:
     return module
 
 
-def _blame(failure: BaseException, bounds: Bounds, hooks: Hooks) -> BuildError:
-    def real(file: str) -> str:
-        if name := hooks.tracer.handed(file):
-            file = os.path.normpath(Path(bounds.article, name))
-        return (
-            Path(file).relative_to(bounds.root)
-            if Path(file).is_relative_to(bounds.root)
-            else Path(file)
-        ).as_posix()
-
+def _blame(failure: BaseException, tracer: Tracer) -> BuildError:
+    """At the innermost of the author's own lines."""
     frames = [(f.filename, f.lineno, f.name) for f in traceback.extract_tb(failure.__traceback__)]
     if isinstance(failure, SyntaxError) and failure.filename:
         frames.append((failure.filename, failure.lineno, "<module>"))
     own = [
-        (Place(real(file), line or 1), name)
-        for file, line, name in frames
-        if Path(file).is_absolute() and hooks.tracer.owners.of(file) == "author"
+        (Place(_source_of(file, tracer), line or 1), name)
+        for file, line, name in reversed(frames)
+        if Path(file).is_absolute() and tracer.owners.of(file) == "author"
     ]
     message = str(failure)
-    if not isinstance(failure, Refused):
-        message = f"{type(failure).__name__}: {message}" if own else message
+    if own and not isinstance(failure, Refused):
+        message = f"{type(failure).__name__}: {message}"
     if isinstance(failure, FileNotFoundError):
-        missing = os.fsdecode(failure.filename or "")
-        name, path = hooks.tracer.handed(missing), os.path.normpath(Path(bounds.folder, missing))
-        absent = [i for i in bounds.inputs if not Path(bounds.folder, i).exists()]
-        absent += [i for i in bounds.elsewhere if not Path(i).exists()]
-        if absent and (not missing or is_within(name, absent) or path.startswith(tuple(absent))):
-            message += "; a kept run's inputs may be missing, so return what is needed from the run"
-        elif name:
-            message += f"; {ADVICE}"
-    message = message.replace(f"{bounds.folder}{os.sep}", "")
-    return BuildError(Fault(own[-1][0] if own else None, message, callers=tuple(own[-2::-1])))
+        message += _advice(os.fsdecode(failure.filename or ""), tracer)
+    message = message.replace(f"{tracer.bounds.folder}{os.sep}", "")
+    return BuildError(Fault(own[0][0] if own else None, message, callers=tuple(own[1:])))
+
+
+def _source_of(file: str, tracer: Tracer) -> str:
+    """The author's own file for a copy, and from the project's folder if it lies there."""
+    name, root = tracer.places.handed(file), tracer.bounds.root
+    path = Path(os.path.normpath(Path(tracer.bounds.article, name)) if name else file)
+    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+
+
+def _advice(missing: str, tracer: Tracer) -> str:
+    """What to add about a file that was not found. Some libraries do not say which it is."""
+    bounds, name = tracer.bounds, tracer.places.handed(missing)
+    inputs = [os.path.normpath(Path(bounds.folder, i)) for i in bounds.inputs + bounds.elsewhere]
+    absent = [path for path in inputs if not Path(path).exists()]
+    is_among_them = os.path.normpath(Path(bounds.folder, missing)) in Folders(*absent)
+    if absent and (is_among_them or not missing):
+        return "; a kept run's inputs may be missing, so return what is needed from the run"
+    return f"; {ADVICE}" if name else ""
 
 
 def train(

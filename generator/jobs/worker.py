@@ -1,100 +1,102 @@
-"""Starts a process for each job that it is sent, and ends it, with its children, when told to.
+"""Does each job that it is sent, and ends, with all its children, when its input closes.
 
-It runs none of the author's code, so it always hears when its input closes, whatever the job does.
+The author's code runs only in a child, so the worker always hears that, whatever the job does.
 """
 
 import atexit
 import gc
 import importlib
 import os
-import queue
 import shutil
 import signal
 import subprocess
 import sys
 import threading
 from contextlib import suppress
+from queue import SimpleQueue
 
-from generator.installation import PACKAGE
-from generator.jobs import perform
+from generator.jobs.execute import execute, execute_and_exit
+from generator.jobs.messages import python_command, send
 
 # Elsewhere the system's own libraries do not survive a fork.
 FORKS = sys.platform == "linux"
 
 
-def python(module: str, call: str) -> list[str]:
-    """The command that makes a call in a new Python, with this very generator."""
-    find = f"import sys; sys.path.insert(0, {str(PACKAGE.parent)!r})"
-    find += "; import generator; del sys.path[0]"
-    return [sys.executable, "-P", "-u", "-c", f"{find}; import {module}; {module}.{call}"]
+def main(preload: tuple[str, ...], isolates: bool) -> None:
+    worker = _Worker()
+    threading.Thread(target=worker.listen, daemon=True).start()
+    if not isolates:
+        _import(*preload)
+    elif FORKS:
+        _import("numpy.random", "generator.jobs.sandbox", "generator.runs.packing", *preload)
+    worker.work(isolates)
 
 
-class _Current:
-    process = 0
-    scratch = ""
-
-
-def main(preload: list[str]) -> None:
-    # Authors print, read and redirect as they like, so the pipes move out of their way.
-    requests, channel = os.dup(0), os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    inbox: queue.SimpleQueue[str] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, channel, inbox), daemon=True).start()
+def _import(*modules: str) -> None:
     gc.disable()  # imports make many objects and no garbage: a tenth of torch's time
-    for module in ["numpy.random", "generator.jobs.sandbox", *preload] if FORKS else []:
+    for module in modules:
         with suppress(Exception):  # the job will meet it too, and say so
             importlib.import_module(module)
     gc.freeze()
     gc.enable()
-    while True:
-        how, _, _Current.scratch = inbox.get().partition(" ")
-        status = 0
-        if how == "here":
-            perform.perform(_Current.scratch, channel)
-        else:
-            status = _apart(_Current.scratch, channel)
-        perform.signal(channel, "end", status)
 
 
-def _apart(scratch: str, channel: int) -> int:
-    if FORKS:
-        if not (process := os.fork()):
+class _Worker:
+    def __init__(self) -> None:
+        # Authors print, read and redirect as they like, so the pipes move out of their way.
+        self.requests, self.channel = os.dup(0), os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        self.inbox: SimpleQueue[str] = SimpleQueue()
+        self.scratch = ""  # the present job's temporary folder
+        self.child = 0  # and its process, which leads a group
+
+    def work(self, isolates: bool) -> None:
+        while True:
+            self.scratch, status = self.inbox.get(), 0
+            if isolates:
+                status = self._fork() if FORKS else self._spawn()
+                self._kill_group()
+            else:
+                execute(self.scratch, self.channel)
+            send(self.channel, "end", status)
+
+    def _fork(self) -> int:
+        self.child = child = os.fork()
+        if not child:
             os.setpgid(0, 0)
             atexit._clear()
-            perform.perform_and_exit(scratch, channel)
-        _Current.process = process
-        status = os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
-    else:
-        call = f"perform_and_exit({scratch!r}, __import__('os').dup(1))"
-        child = subprocess.Popen(
-            python("generator.jobs.perform", call), process_group=None if os.name == "nt" else 0
-        )
-        _Current.process = child.pid
-        status = child.wait()
-    _kill()
-    return status
+            execute_and_exit(self.scratch, self.channel)
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
+    def _spawn(self) -> int:
+        call = f"execute_and_exit({self.scratch!r}, os.dup(1))"
+        command = python_command("generator.jobs.execute", call)
+        child = subprocess.Popen(command, process_group=None if os.name == "nt" else 0)
+        self.child = child.pid
+        return child.wait()
 
-def _kill() -> None:
-    process, _Current.process = _Current.process, 0
-    if process and hasattr(os, "killpg"):
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process, signal.SIGKILL)
+    def _kill_group(self) -> None:
+        child, self.child = self.child, 0
+        if child and hasattr(os, "killpg"):
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(child, signal.SIGKILL)
 
+    def listen(self) -> None:
+        """Unbuffered: a forked child could not take the lock of a reader that waits here."""
+        with os.fdopen(self.requests, "rb", buffering=0) as lines:
+            for line in lines:
+                self.inbox.put(os.fsdecode(line.removesuffix(b"\n")))
+        self._exit()
 
-def _listen(requests: int, channel: int, inbox: "queue.SimpleQueue[str]") -> None:
-    """Unbuffered: a forked child could not take the lock of a reader that waits here."""
-    with open(requests, "rb", buffering=0) as lines:
-        for line in lines:
-            inbox.put(os.fsdecode(line[:-1]))
-    import psutil
+    def _exit(self) -> None:
+        import psutil
 
-    children = psutil.Process().children(recursive=True)
-    _kill()
-    for child in children:
-        with suppress(psutil.Error):
-            child.kill()
-    shutil.rmtree(_Current.scratch, ignore_errors=True)
-    with suppress(OSError):  # a process that a job cut loose may hold the pipe open
-        perform.signal(channel, "end", -signal.SIGTERM)
-    os._exit(0)
+        descendants = psutil.Process().children(recursive=True)
+        self._kill_group()
+        for process in descendants:
+            with suppress(psutil.Error):
+                process.kill()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        with suppress(OSError):  # a process that a job cut loose may hold the pipe open
+            send(self.channel, "end", -signal.SIGTERM)
+        os._exit(0)

@@ -1,27 +1,20 @@
-"""The files that a job is handed: its article's folder, and the inputs that lie near it."""
+"""The files that a job is handed: its article's folder, and the inputs that lie near it.
+
+Each is known by its name: its path from the article's folder, with "/" on every system.
+"""
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from generator.cache import digest
-from generator.faults import Place, error
-from generator.files import TEXT, relative
-from generator.hashes import Hashes, stamp
-from generator.reads.disk import MANY_FILES, listing, names_in, tree, under
+from generator.reads.disk import listing
 
-MAX_OWN_BYTES = 500_000_000
-COPIED_BYTES = 2**20  # a larger input is handed over as a link
+LINKED_BYTES = 2**20  # a larger input is handed over as a link, and a smaller one as a copy
 UNDECLARED = "undeclared"
-
-
-class Moved(Exception):
-    """A file was saved between our looking at it and our copying it."""
 
 
 class Entry(NamedTuple):
@@ -39,55 +32,104 @@ class Entry(NamedTuple):
     def is_linked(self) -> bool:
         return bool(self.stamp)
 
+    @property
+    def links_to_source(self) -> bool:
+        return self.is_linked and self.is_plain
 
-@dataclass(frozen=True)
+    @property
+    def stored_as(self) -> str:
+        """The name of its original in the cache."""
+        return f"{self.digest}.x" if self.is_executable else self.digest
+
+
+@dataclass(frozen=True, eq=False)
 class Inventory:
     root: str
     folder: str  # the article's
-    inputs: tuple[str, ...]  # from the folder
+    inputs: tuple[str, ...]  # by name
     elsewhere: tuple[str, ...]  # the inputs that are read where they lie, by absolute path
-    entries: dict[str, Entry]  # by path from the folder; a folder comes before what it holds
+    entries: dict[str, Entry]  # by name
+
+    @cached_property
+    def depth(self) -> int:
+        """How many folders above the project's its inputs reach."""
+        steps_up = max((name.split("/").count("..") for name in self.inputs), default=0)
+        return max(steps_up - 2, 0)
 
     @cached_property
     def home(self) -> str:
         """Where the article's folder lies in a working folder: deep enough for every input."""
-        above = max((name.split("/").count("..") for name in self.inputs), default=0)
-        return "_/" * (above - 2) + f"content/{Path(self.folder).name}"
+        return "_/" * self.depth + f"content/{os.path.basename(self.folder)}"
 
     @cached_property
-    def _children(self) -> dict[str, list[tuple[str, bool]]]:
-        children: dict[str, list[tuple[str, bool]]] = {}
-        for name, entry in self.entries.items():
-            parent, last = posixpath.split(name)
-            if last not in (".", ".."):
-                children.setdefault(parent or ".", []).append((last, entry.kind != "file"))
+    def children(self) -> dict[str, list[str]]:
+        """The names in each folder."""
+        children: dict[str, list[str]] = {
+            name: [] for name, entry in self.entries.items() if entry.kind == "folder"
+        }
+        for name in self.entries:
+            if not is_ancestor(name):
+                children[parent_of(name)].append(name)
         return children
+
+    @cached_property
+    def tops(self) -> list[str]:
+        """What lies directly in the article's folder, or in one above it."""
+        ancestors = filter(is_ancestor, self.children)
+        return [name for folder in ancestors for name in self.children[folder]]
+
+    @cached_property
+    def identities(self) -> dict[str, str]:
+        """Equal for two files or folders if a copy of one can stand in for the other."""
+        identities: dict[str, str] = {}
+        names = [name for name in self.entries if not is_ancestor(name)]
+        for name in sorted(names, key=len, reverse=True):  # a folder after what it holds
+            entry = self.entries[name]
+            if entry.kind == "folder":
+                held = [(posixpath.basename(n), identities[n]) for n in self.children[name]]
+                identities[name] = digest(held)
+            else:
+                identities[name] = digest(entry) if entry.is_linked else entry.stored_as
+        return identities
 
     def holder(self, name: str) -> str:
         """The tree that a name lies in, or else the name."""
         parent = name
         while parent and parent not in self.entries:
-            parent = posixpath.dirname(parent)
+            parent = parent.rpartition("/")[0]
         return parent if parent and self.entries[parent].kind == "tree" else name
 
     def value(self, kind: str, name: str) -> str:
-        if not (entry := self.entries.get(self.holder(name))):
-            beside = name.startswith("..") and not is_within(name, self.inputs)
-            return UNDECLARED if beside and os.path.exists(f"{self.folder}/{name}") else ""
+        """What a read of this kind finds under this name."""
+        entry = self.entries.get(self.holder(name))
+        if not entry:
+            is_beside = name.startswith("..") and not is_within(name, self.inputs)
+            return UNDECLARED if is_beside and os.path.exists(f"{self.folder}/{name}") else ""
         if entry.kind == "tree":
             return entry.digest
         if kind.startswith("list"):
-            return listing(kind, self._children.get(name, ()))
+            held = self.children.get(name, ())
+            found = [(posixpath.basename(n), self.entries[n].kind != "file") for n in held]
+            return listing(kind, found)
         if kind == "exists" or entry.kind == "folder":
             return entry.kind
-        return (kind == "code" and entry.code) or entry.digest
+        return entry.code if kind == "code" and entry.code else entry.digest
+
+
+def parent_of(name: str) -> str:
+    return name.rpartition("/")[0] or "."
+
+
+def is_ancestor(name: str) -> bool:
+    """Whether it is the article's folder, or one above that."""
+    return name.rpartition("/")[2] in (".", "..")
 
 
 def is_within(name: str, folders: Iterable[str]) -> bool:
-    """For paths from the article's folder, which itself lies within "..", and ".." in "../.."."""
+    """The article's folder lies within "..", and ".." within "../.."."""
 
     def holds(folder: str) -> bool:
-        if set(folder.split("/")) <= {".", ".."}:
+        if is_ancestor(folder):
             return name.split("/").count("..") <= folder.split("/").count("..")
         return f"{name}/".startswith(f"{folder}/")
 
@@ -96,100 +138,6 @@ def is_within(name: str, folders: Iterable[str]) -> bool:
 
 def is_read_only(name: str, inputs: Iterable[str]) -> bool:
     """An input that takes in the article's whole folder leaves that folder open for writing."""
-    near = [folder for folder in inputs if not is_within(".", [folder])]
-    return is_within(name, inputs if name.startswith("..") else near)
-
-
-def stamps(path: str) -> str:
-    """Sizes and times of change, which making a hard link leaves alone."""
-    return digest([stamp(file)[:2] for file, is_folder in under(path) if not is_folder])
-
-
-class Stock:
-    """Takes the inventories of one article, looking at each file once."""
-
-    def __init__(
-        self, root: Path, folder: Path, apart: Iterable[Path], out: Path, hashes: Hashes
-    ) -> None:
-        """`apart` are the pages and settings, which no job gets."""
-        self.root, self.folder, self.hashes = root, folder, hashes
-        self.apart = set(map(str, apart))
-        self.skipped = [str(path.resolve()) for path in (out, root / "build")]
-        self._inventories: dict[tuple[str, ...], Inventory] = {}
-        self._entries: dict[tuple[str, bool], Entry] = {}
-
-    def inventory(self, declared: Iterable[str]) -> Inventory:
-        if (key := tuple(sorted(set(declared)))) not in self._inventories:
-            paths = [os.path.expanduser(name) for name in key]
-            elsewhere = tuple(os.path.normpath(path) for path in paths if os.path.isabs(path))
-            near = [self._name(self.folder / path) for path in paths if not os.path.isabs(path)]
-            entries = {".": Entry("folder"), "..": Entry("folder"), "../..": Entry("folder")}
-            for name in near:
-                entries |= self._input(name, near)
-            entries |= self._own(near)
-            self._inventories[key] = Inventory(
-                str(self.root), str(self.folder), tuple(near), elsewhere, entries
-            )
-        return self._inventories[key]
-
-    def _name(self, path: str | Path) -> str:
-        return relative(Path(path), self.folder)
-
-    def _own(self, inputs: list[str]) -> dict[str, Entry]:
-        taken = [os.path.realpath(self.folder / n) for n in inputs if is_read_only(n, [n])]
-        found = {
-            name: path
-            for path, _ in under(str(self.folder), [*self.skipped, *taken])
-            if path not in self.apart and not is_read_only(name := self._name(path), inputs)
-        }
-        if sum(map(os.path.getsize, found.values())) > MAX_OWN_BYTES:
-            message = "its files are over the limit of 500 MB; list the large ones under inputs"
-            raise error(Place(relative(self.folder, self.root)), message)
-        return {name: self._entry(path, is_input=False) for name, path in found.items()}
-
-    def _input(self, name: str, inputs: list[str]) -> dict[str, Entry]:
-        found = dict(self._walk(os.path.normpath(self.folder / name)))
-        parents = [parent.as_posix() for parent in Path(name).parents[::-1]] if found else []
-        return {
-            parent: Entry("folder", is_input=is_read_only(parent, inputs)) for parent in parents
-        } | found
-
-    def _walk(self, path: str) -> Iterator[tuple[str, Entry]]:
-        if Path(path) == self.folder:
-            return
-        if self.folder.is_relative_to(path):
-            yield self._name(path), Entry("folder", is_input=True)
-            for name in names_in(path):
-                if not os.path.exists(os.path.join(path, name, "pyvenv.cfg")):
-                    yield from self._walk(os.path.join(path, name))
-        elif len(found := list(islice(under(path, self.skipped), MANY_FILES + 1))) > MANY_FILES:
-            yield self._name(path), self._tree(path)
-        else:
-            yield from ((self._name(each), self._entry(each, is_input=True)) for each, _ in found)
-
-    def _entry(self, path: str, is_input: bool) -> Entry:
-        if os.path.isdir(path):
-            return Entry("folder", is_input=is_input)
-        if (path, is_input) not in self._entries:
-            now, suffix = stamp(path), os.path.splitext(path)[1].lower()
-            content = self.hashes.of(path, "text" if suffix in TEXT else "bytes")
-            self._entries[path, is_input] = Entry(
-                "file",
-                path,
-                is_input,
-                *content,
-                code=self.hashes.of(path, "code").digest if suffix == ".py" else "",
-                is_executable=bool(os.stat(path).st_mode & 0o100),
-                is_plain=content.size == now[0],
-                stamp=digest([now[:2]]) if is_input and content.size > COPIED_BYTES else "",
-            )
-        return self._entries[path, is_input]
-
-    def _tree(self, path: str) -> Entry:
-        if (path, True) not in self._entries:
-            now, content = stamps(path), tree(path, self.hashes, "text")
-            size = sum(os.path.getsize(file) for file, is_folder in under(path) if not is_folder)
-            self._entries[path, True] = Entry(
-                "tree", path, True, *content, is_plain=content.size == size, stamp=now
-            )
-        return self._entries[path, True]
+    if not name.startswith(".."):
+        inputs = [folder for folder in inputs if not is_ancestor(folder)]
+    return is_within(name, inputs)

@@ -23,12 +23,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from generator.cache import digest
+from generator.hashes import stamp
+
 # Other lines of a journal, which are not reads.
 WROTE = "wrote"  # a path outside the working folder
-PASSED = "passed"  # its access time moved for no read, as a folder's does for an import
+EXCUSED = "excused"  # its access time moved for no read, as a folder's does for an import
 IMPORTED = "imported"  # a library that the author's code imports by name
 
 PATHS = ("file", "code", "exists", "list", "tree", "named")
+INSTALLED = ("python", "library", "generator")
 STAMPED = "@"  # starts a value that stands for a file too large to hash while the job waits
 UNSTEADY = "changed meanwhile"  # a value that nothing has
 
@@ -51,6 +55,14 @@ class Read(NamedTuple):
         return self.kind.startswith(PATHS) and not os.path.isabs(self.name)
 
 
+def variable_value(text: str | None) -> str:
+    return "" if text is None else digest(text)
+
+
+def stamped_value(path: str) -> str:
+    return f"{STAMPED}{stamp(path)}"
+
+
 class Journal:
     """A job's processes all add to one, a whole line at a time."""
 
@@ -61,9 +73,9 @@ class Journal:
         self.file.write(json.dumps([kind, name, value]).encode() + b"\n")
 
 
-def read_journal(path: Path) -> list[Read]:
-    reads = []
-    for line in path.read_bytes().splitlines():
+def read_journal(path: Path) -> set[Read]:
+    lines = set()
+    for line in path.read_text("ascii", "replace").splitlines():
         with suppress(ValueError):  # cut short by a full disk
-            reads.append(Read(*json.loads(line)))
-    return list(dict.fromkeys(reads))
+            lines.add(Read(*json.loads(line)))
+    return lines

@@ -2,22 +2,30 @@
 
 import os
 import sys
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 
 
 def search_path() -> list[str]:
     """As a job starts with it: without the current folder."""
     given = [path for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
-    return [*map(os.path.abspath, given), *sys.path[0 if sys.flags.safe_path else 1 :]]
+    standard = sys.path if sys.flags.safe_path else sys.path[1:]
+    return [*map(os.path.abspath, given), *standard]
 
 
 def locate(name: str, folders: list[str]) -> str:
     """Its source file, or nothing."""
     top, *parts = name.split(".")
-    # Packages installed in place often come with a finder of their own.
-    others = [f for f in sys.meta_path if "editable" in getattr(f, "__module__", "")]
-    specs = (finder.find_spec(top, None) for finder in others)
-    spec = PathFinder.find_spec(top, folders) or next(filter(None, specs), None)
+    spec = PathFinder.find_spec(top, folders) or _installed_in_place(top)
     for part in parts:
-        spec = spec and PathFinder.find_spec(part, list(spec.submodule_search_locations or ()))
+        if spec:
+            spec = PathFinder.find_spec(part, list(spec.submodule_search_locations or ()))
     return spec.origin if spec and spec.origin and spec.origin.endswith(".py") else ""
+
+
+def _installed_in_place(name: str) -> ModuleSpec | None:
+    """Such packages often come with a finder of their own."""
+    for finder in sys.meta_path:
+        is_editable = "editable" in getattr(finder, "__module__", "")
+        if is_editable and (spec := finder.find_spec(name, None)):
+            return spec
+    return None

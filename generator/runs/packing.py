@@ -17,16 +17,18 @@ _NOTHING = object()
 
 class Packed:
     def __init__(self, result: Mapping[Any, Any], folder: str = "") -> None:
+        """Paths in `folder` are stored from there."""
         self.folder = folder
         self.left_out: list[str] = []  # what has no plain form, and why
         self.sizes: dict[str, int] = {}  # the bytes under each key
         self._arrays: dict[int, tuple[int, Any]] = {}  # by identity, with their offsets
-        self._end = self._counted = 0
-        self._open: list[int] = []
+        self._end = 0  # of the last array
+        self._array_bytes = 0  # so far, with an array counted under every key that holds it
+        self._open: list[int] = []  # the identities of the values that are being encoded
         self._header = json.dumps(self._record(result, "result", is_top=True)).encode()
 
     def chunks(self) -> Iterator[bytes]:
-        yield self._header + b" " * (-(len(self._header) + 1) % ALIGNMENT) + b"\n"
+        yield self._header.ljust(_aligned(len(self._header) + 1) - 1) + b"\n"
         position = 0
         for offset, array in self._arrays.values():
             yield bytes(offset - position)
@@ -59,9 +61,7 @@ class Packed:
             case np.ma.MaskedArray() if value.ndim:
                 parts = [value.filled(value.dtype.type(0)), np.ma.getmaskarray(value)]
                 return {"masked": self._encode(parts, path)}
-            case np.ndarray() if (
-                value.ndim and value.dtype.kind in "biufcUMm" and value.dtype.char != "g"
-            ):
+            case np.ndarray() if value.ndim and _is_portable(value.dtype):
                 return self._array(value)
             case int() if value.bit_length() > 10_000:
                 raise TypeError("is too long a number")
@@ -78,23 +78,34 @@ class Packed:
 
     def _array(self, value: Any) -> object:
         if id(value) not in self._arrays:
-            offset = self._end + -self._end % ALIGNMENT
+            offset = _aligned(self._end)
             self._arrays[id(value)] = offset, value
             self._end = offset + value.nbytes
-        self._counted += value.nbytes
+        self._array_bytes += value.nbytes
         return {"array": [value.dtype.str, value.shape, self._arrays[id(value)][0]]}
 
     def _record(self, value: Mapping[Any, Any], path: str, is_top: bool = False) -> object:
         pairs = []
         for key in value:
-            before, name = self._counted, self._encode(key, f"a key of {path}")
+            before, name = self._array_bytes, self._encode(key, f"a key of {path}")
             item = self._encode(value[key], f"{path}.{key}")
-            if name is not _NOTHING and item is not _NOTHING:
-                pairs.append([str(key) if "{" in json.dumps(name) else name, item])
-                if is_top:
-                    self.sizes[str(key)] = self._counted - before + len(json.dumps(item))
+            if name is _NOTHING or item is _NOTHING:
+                continue
+            is_hashable = isinstance(name, str) or "{" not in json.dumps(name)
+            pairs.append([name if is_hashable else str(key), item])
+            if is_top:
+                self.sizes[str(key)] = self._array_bytes - before + len(json.dumps(item))
         kind = next((name for name, kind in RECORDS.items() if type(value) is kind), "record")
         return {kind: pairs}
+
+
+def _aligned(offset: int) -> int:
+    return offset + -offset % ALIGNMENT
+
+
+def _is_portable(dtype: np.dtype[Any]) -> bool:
+    """Booleans, numbers, text and times, but no long double."""
+    return dtype.kind in "biufcUMm" and dtype.char != "g"
 
 
 def pack(result: Mapping[Any, Any]) -> bytes:

@@ -7,7 +7,7 @@ import enum
 import os
 import types
 import uuid
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from decimal import Decimal
 from numbers import Complex, Integral, Real
 from pathlib import Path, PurePath
@@ -18,18 +18,18 @@ import numpy as np
 
 def plainer(value: Any, folder: str) -> Any:
     """One step nearer to those. A path in the working `folder` is given from there."""
-    library = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
-    if ("torch" in library and not isinstance(value, Collection)) or hasattr(type(value), "detach"):
+    libraries = {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
+    is_tensor = hasattr(type(value), "detach")
+    if is_tensor or ("torch" in libraries and not isinstance(value, Collection)):
         return _from_torch(value)
-    if library & {"pandas", "polars"} and hasattr(value, "to_numpy"):
+    if libraries & {"pandas", "polars"} and hasattr(value, "to_numpy"):
         return _from_table(value)
+    if "scipy" in libraries and hasattr(value, "tocoo"):
+        sparse = value.tocoo()
+        return {"indices": np.array(sparse.coords), "values": sparse.data, "shape": sparse.shape}
     match value:
-        case np.ndarray() if value.dtype.names:
-            return {name: value[name] for name in value.dtype.names}
-        case np.ndarray() | np.generic() if value.dtype.kind == "V" or value.dtype.char == "g":
-            return value.astype(float)  # bfloat16 and its kin
         case np.ndarray() | np.generic():
-            return None if value is np.ma.masked else value.tolist()
+            return _from_numpy(value)
         case enum.Enum():
             return value.value
         case PurePath():
@@ -57,14 +57,19 @@ def plainer(value: Any, folder: str) -> Any:
             return vars(value)
     if dataclasses.is_dataclass(type(value)):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if "scipy" in library and hasattr(value, "tocoo"):
-        sparse = value.tocoo()
-        return {"indices": np.array(sparse.coords), "values": sparse.data, "shape": sparse.shape}
     if hasattr(value, "__array__") or hasattr(value, "__array_interface__"):
         return np.asarray(value)
     if isinstance(value, Collection):
         return list(value)
     raise TypeError(f"is of type {type(value).__name__}")
+
+
+def _from_numpy(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and value.dtype.names:
+        return {name: value[name] for name in value.dtype.names}
+    if value.dtype.kind == "V" or value.dtype.char == "g":
+        return value.astype(float)  # bfloat16 and its kin; long double
+    return None if value is np.ma.masked else value.tolist()
 
 
 def _from_torch(value: Any) -> Any:
@@ -76,22 +81,22 @@ def _from_torch(value: Any) -> Any:
         if not hasattr(value, "state_dict"):
             raise TypeError(f"is of type {type(value).__name__}")
         return value.state_dict()
-    value = value.detach().cpu()
-    if value.layout != torch.strided:
-        sparse = value.to_sparse_coo().coalesce()
+    tensor = value.detach().cpu()
+    if tensor.layout != torch.strided:
+        sparse = tensor.to_sparse_coo().coalesce()
         return {"indices": sparse.indices(), "values": sparse.values(), "shape": sparse.shape}
-    is_narrow = value.is_floating_point() and value.dtype.itemsize < 4
-    if value.is_quantized or (is_narrow and value.dtype != torch.half):
-        value = value.dequantize() if value.is_quantized else value.float()
-    return value.numpy(force=True)
+    if tensor.is_quantized:
+        tensor = tensor.dequantize()
+    if tensor.is_floating_point() and tensor.dtype not in (torch.half, torch.float, torch.double):
+        tensor = tensor.float()  # NumPy has only those three
+    return tensor.numpy(force=True)
 
 
-def _from_table(value: Any) -> Any:
+def _from_table(table: Any) -> Any:
     """A data frame is its columns, and a series its values. Labels of rows stay too."""
-    index = getattr(value, "index", None)
-    is_labelled = hasattr(index, "tolist") and not np.array_equal(index, range(len(value)))  # type: ignore[arg-type]
-    if not hasattr(value, "columns"):
-        return dict(value.items()) if is_labelled and index.is_unique else value.to_numpy()  # type: ignore[union-attr]
-    frame = value.reset_index() if is_labelled else value
-    columns: Mapping[Any, Any] = {name: frame[name].to_numpy() for name in frame.columns}
-    return columns
+    index: Any = getattr(table, "index", None)  # polars has none
+    is_labelled = hasattr(index, "tolist") and not np.array_equal(index, range(len(table)))
+    if hasattr(table, "columns"):
+        frame = table.reset_index() if is_labelled else table
+        return {name: frame[name].to_numpy() for name in frame.columns}
+    return dict(table.items()) if is_labelled and index.is_unique else table.to_numpy()

@@ -6,8 +6,7 @@ import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from generator.cache import digest
@@ -37,23 +36,25 @@ class Made:
     def load(self) -> Any:
         from generator.record import unpack
 
-        with Path(self.file).open("rb") as file:
+        with open(self.file, "rb", buffering=0) as file:
             if os.fstat(file.fileno()).st_size < MAPPED_BYTES:
                 return unpack(bytearray(file.read()))
             _allow_many_files()
             return unpack(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
 
 
+@cache
 def _allow_many_files() -> None:
     """Each mapped file stays open, and a grid has thousands."""
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wanted in (10_240, 2**17):
+        for wanted in (10_240, 2**17):  # macOS may refuse the second
             if 0 <= soft < wanted:
+                allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
                 with suppress(ValueError, OSError):
-                    resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard % 2**63), hard))
+                    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 @dataclass(frozen=True)
@@ -93,12 +94,15 @@ class Result:
     @cached_property
     def published_keys(self) -> list[str]:
         """Of the results, not of the settings."""
-        if not self.run or self.run.publish is True:
+        run = self.run
+        if not run or run.publish is True:
             return list(self.keys)
-        default: Collection[str] = METRICS if self.run.grid else (*METRICS, "network", "held_out")
-        if self.run.function or self.run.publish is False:
-            default = ()
-        return [key for key in self.keys if key in default or key in (self.run.publish or ())]
+        if run.publish is False:
+            return []
+        chosen = {*run.publish}
+        if not run.function:
+            chosen.update(METRICS if run.grid else (*METRICS, "network", "held_out"))
+        return [key for key in self.keys if key in chosen]
 
     def published(self, without: Collection[str] = ()) -> "Record":
         """All that may leave the author's machine."""
@@ -116,12 +120,14 @@ class Result:
         whole = self.load()
         if not run.publishes_all_seeds:
             return part(whole)
-        cells = [[*map(part, cell["seeds"])] for cell in (whole["cells"] if run.grid else [whole])]
-        firsts = [Published(seeds[0] | {"seeds": seeds}) for seeds in cells]
+        cells = []
+        for cell in whole["cells"] if run.grid else [whole]:
+            seeds = [part(seed) for seed in cell["seeds"]]
+            cells.append(Published(seeds[0] | {"seeds": seeds}))
         if not run.grid:
-            return firsts[0]
+            return cells[0]
         axes = {name: run.published_grid.get(name, [None] * len(v)) for name, v in run.grid.items()}
-        return Grid(run.published_settings | {"grid": Published(axes), "cells": firsts})
+        return Grid(run.published_settings | {"grid": Published(axes), "cells": cells})
 
     def withholds(self, key: str) -> bool:
         """Whether a widget that asks for this key would be refused."""
@@ -139,18 +145,23 @@ class Result:
             for key in run.publish:
                 if key not in known:
                     yield Fault(place, f"publish: {unknown('key or setting', key, known)}")
-        made = self.made if run and run.publishes_all_seeds else self.made[:1]
-        sizes = {key: sum(m.sizes.get(key, 0) for m in made) for key in self.published_keys}
-        if (
-            run and not run.function and not run.publishes_all_seeds
-        ):  # the weights format has its own limit
-            sizes.pop("network", None)
-        if sum(sizes.values()) > MAX_PUBLISHED_BYTES:
+        sizes = self._published_sizes()
+        if (total := sum(sizes.values())) > MAX_PUBLISHED_BYTES:
             largest = max(sizes, key=lambda key: sizes[key])
-            cure = "take it out of publish, and pick" if run else "return only"
+            if run:
+                cure = "take it out of publish, and pick what readers need in an analysis"
+            else:
+                cure = "return only what readers need"
             yield Fault(
                 place,
-                f"{name} would publish {sum(sizes.values()) / 1e6:,.0f} MB, over the limit of 50; "
-                f'"{largest}" alone is {sizes[largest] / 1e6:,.0f} MB; {cure} what readers need'
-                + (" in an analysis" if run else ""),
+                f"{name} would publish {total / 1e6:,.0f} MB, over the limit of 50; "
+                f'"{largest}" alone is {sizes[largest] / 1e6:,.0f} MB; {cure}',
             )
+
+    def _published_sizes(self) -> dict[str, int]:
+        run, keys = self.run, self.published_keys
+        if run and run.publishes_all_seeds:
+            return {key: sum(made.sizes.get(key, 0) for made in self.made) for key in keys}
+        if run and not run.function:  # the weights format has its own limit
+            keys = [key for key in keys if key != "network"]
+        return {key: self.made[0].sizes.get(key, 0) for key in keys}

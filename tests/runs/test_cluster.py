@@ -13,9 +13,8 @@ import torch
 from generator.cache import Cache
 from generator.faults import BuildError
 from generator.hashes import Hashes
-from generator.jobs import processes, remote
-from generator.reads.inventory import Stock
-from generator.reads.present import Outputs, Present
+from generator.jobs import machine, remote
+from generator.reads.scanner import Scanner
 from tests.driving import generator, snapshot, until, write
 from tests.runs.projects import article, edit, one_run, runs_of, start, wait_for
 
@@ -123,15 +122,14 @@ def test_a_worker_with_an_older_helper_and_a_scheduler_that_dies(tmp_path, unuse
 def test_large_inputs_are_not_sent_and_must_be_the_same_there(tmp_path, monkeypatch):
     monkeypatch.setattr(remote, "MAX_SENT_BYTES", 2**20)
     write(tmp_path, {"content/a/train.py": "", "large": bytes(2**21)})
-    cache = Cache(tmp_path / "build/cache")
-    here = Present(cache, Hashes(cache), Outputs(cache))
-    stock = Stock(tmp_path, tmp_path / "content/a", [], tmp_path / "build", here.hashes)
-    inventory = stock.inventory(["../../large"])
-    entries = remote._settled_here(inventory, here, "w").entries
+    hashes = Hashes(Cache(tmp_path / "build/cache"))
+    scanner = Scanner(tmp_path, tmp_path / "content/a", [], tmp_path / "build", hashes)
+    inventory = scanner.inventory(["../../large"])
+    entries = remote._inventory_here(inventory, hashes, "w").entries
     assert (entries["../../large"].source, entries["train.py"].source) == (f"{tmp_path}/large", "")
     write(tmp_path, {"large": b"1" * 2**21})
     with pytest.raises(BuildError, match="are not sent, and the worker w lacks"):
-        remote._settled_here(inventory, here, "w")
+        remote._inventory_here(inventory, hashes, "w")
 
 
 def test_builds_of_one_release_are_alike():
@@ -143,14 +141,14 @@ def test_builds_of_one_release_are_alike():
 def test_each_gpu_takes_one_run_at_a_time(build, tmp_path, monkeypatch):
     """No GPU is used: the runs only say which one they were given."""
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
-    processes.gpus.cache_clear()
+    machine.gpus.cache_clear()
     body = """
         began = time.time()
         time.sleep(0.2)
         return {"gpu": os.environ["CUDA_VISIBLE_DEVICES"], "span": (began, time.time())}
     """
     build(one_run(body, "seeds = [0, 1, 2, 3]", "device"), device="cuda", jobs=8)
-    processes.gpus.cache_clear()
+    machine.gpus.cache_clear()
     seeds = runs_of(tmp_path).r.seeds
     assert {seed.gpu for seed in seeds} == {"3", "5"}
     for gpu in "35":

@@ -11,10 +11,10 @@ from platformdirs import user_cache_path
 
 from generator import hashes
 from generator.faults import BuildError
-from generator.inspection import status
+from generator.inspection.status import status
 from generator.installation import PACKAGE
 from generator.jobs.options import Options
-from generator.reads import disk, inventory, present, workshop
+from generator.reads import access, disk, scanner, verifier
 from tests.driving import generator, write
 from tests.runs.projects import HEAD, article, edit, one_run, runs_of, start, trained, wait_for
 
@@ -181,7 +181,7 @@ def test_what_is_out_of_bounds(statement, message, build, tmp_path):
 
 @pytest.mark.parametrize("many", [5000, 3], ids=["file by file", "as a whole"])
 def test_inputs_are_handed_over_as_they_are(many, build, tmp_path, monkeypatch):
-    monkeypatch.setattr(inventory, "MANY_FILES", many)
+    monkeypatch.setattr(scanner, "MANY_FILES", many)
     body = """
         large = os.stat("../../data/large.bin")
         return {
@@ -216,14 +216,14 @@ def test_an_unchanged_input_is_not_read_again(build, tmp_path, monkeypatch):
     move_home(monkeypatch, tmp_path)
     build(files, root=root)
     read, chunks = [], hashes.chunks
-    monkeypatch.setattr(hashes, "chunks", lambda path: read.append(path) or chunks(path))
-    assert (build(root=root).trained, large in read) == (0, False)
+    monkeypatch.setattr(hashes, "chunks", lambda path: read.append(str(path)) or chunks(path))
+    assert (build(root=root).trained, str(large) in read) == (0, False)
     large.write_bytes(b"1" * 2**21)
-    assert (build(root=root).trained, large in read) == (1, True)
+    assert (build(root=root).trained, str(large) in read) == (1, True)
 
 
 def test_where_the_file_system_records_nothing_every_file_counts(build, monkeypatch):
-    monkeypatch.setattr(workshop, "records_access", lambda *_: False)
+    monkeypatch.setattr(access, "records_access", lambda *_: False)
     build(one_run("return {}", files={"maybe.bin": "1"}))
     assert build(article({"en.md": "Other", "unused.py": "a = 1"})).trained == 0
     assert build(article({"maybe.bin": "2"})).trained == 1
@@ -346,7 +346,7 @@ def test_python_is_keyed_by_what_it_means_and_alike_on_every_version():
 
 def test_a_comment_in_the_trainer_trains_nothing(build, tmp_path, monkeypatch):
     copy = shutil.copytree(PACKAGE, tmp_path / "generator")
-    monkeypatch.setattr(present, "PACKAGE", copy)
+    monkeypatch.setattr(verifier, "PACKAGE", copy)
     build(article({"en.md": "A", "runs.toml": "[r]\ngroup = 'Z2'\nepochs = 1"}))
     edit(copy / "training/cost.py", "import math", "import math  # a comment")
     assert build().trained == 0

@@ -93,6 +93,38 @@ def test_from_a_sweep_to_a_clone(build, tmp_path):
         build({"content/a/analysis.py": analysis}, root=clone)
 
 
+def test_every_kind_of_job_takes_a_kept_run(build, tmp_path):
+    shutil.copytree(FIXTURE, tmp_path, dirs_exist_ok=True)
+    figures = """
+        import matplotlib.pyplot as plt
+        from generator.widgets import Table
+
+        def curve(own, net):
+            plt.plot(own.array("total").ravel(), net.network.left.ravel().tolist() * 2)
+            return plt.gcf()
+
+        def totals(own):
+            return Table(["x"], [[1000 + own.cells[1].total]])
+    """
+    widgets = """
+        from generator.widgets import View, widget
+
+        @widget()
+        def shown(net):
+            return View(readout=f"Widget of {net.group}")
+    """
+    blocks = ("figure | curve", "table | totals", "widget | shown")
+    files = {
+        "en.md": "{{ analysis.f.x }}!" + "".join(f"\n\n/// {block}\n///" for block in blocks),
+        "analysis.py": "def f(own):\n    return {'x': own.array('total').sum()}",
+        "figures.py": figures,
+        "widgets.py": widgets,
+    }
+    assert build(article(files)).trained == 0
+    shown = ("38!", "curve.en", "1,012", "Widget of Z2")
+    assert [text for text in shown if text not in page(tmp_path)] == []
+
+
 def test_a_run_kept_in_format_1_opens_whole(build, tmp_path):
     """Never write this fixture again: it stands for what authors have committed."""
     shutil.copytree(FIXTURE, tmp_path, dirs_exist_ok=True)

@@ -5,8 +5,8 @@ import os
 from pathlib import PureWindowsPath
 
 from generator import files
-from generator.jobs import processes, worker
-from generator.reads import workshop
+from generator.jobs import messages, pool
+from generator.reads import access
 from tests.runs.projects import article, one_run, runs_of
 
 
@@ -21,13 +21,13 @@ def test_without_fork_links_or_the_right_to_move_an_open_file(build, tmp_path, m
         raise PermissionError(13, "Access is denied")
 
     def without_fork(module, call):
-        return worker.python(module, f"FORKS = False; {module}.{call}")
+        return messages.python_command(module, f"FORKS = False; {module}.{call}")
 
-    monkeypatch.setattr(processes, "python", without_fork)
+    monkeypatch.setattr(pool, "python_command", without_fork)
     monkeypatch.setattr(os, "symlink", refuse)
-    monkeypatch.setattr(workshop.Path, "rename", refuse)
+    monkeypatch.setattr(os, "rename", refuse)
     monkeypatch.setattr(os, "rmdir", refuse)
-    monkeypatch.setattr(workshop, "records_access", lambda _, linked: not linked)
+    monkeypatch.setattr(access, "records_access", lambda _, linked: not linked)
     body = """
         globals()["log"] = open("log.txt", "w")
         progress(1, 1)

@@ -14,7 +14,7 @@ from hypothesis.extra import numpy as arrays
 
 from generator import load
 from generator.faults import BuildError
-from generator.jobs import processes
+from generator.jobs import pool
 from generator.record import unpack
 from generator.runs.packing import pack
 from tests.driving import COMMAND, ROOT, generator, snapshot, until, write
@@ -245,15 +245,15 @@ def test_progress_gives_the_measures_and_the_time_left(build, capfd):
 
 
 def test_a_job_that_cannot_start_stops_no_other(build, tmp_path, monkeypatch):
-    do = processes.Workers.do
+    run = pool.Pool.run
 
     def failing(self, job, *more):
         if job.cell == "seed 0":
             raise FileNotFoundError(2, "No such file or directory", "moved.csv")
-        return do(self, job, *more)
+        return run(self, job, *more)
 
     with monkeypatch.context() as patch, pytest.raises(BuildError, match="seed 0: moved"):
-        patch.setattr(processes.Workers, "do", failing)
+        patch.setattr(pool.Pool, "run", failing)
         build(one_run("return {}", "seeds = [0, 1, 2]"))
     assert build().trained == 1
 

@@ -1,56 +1,29 @@
-"""Does one job, in a process that the worker gave it. The request and the outcome are files."""
+"""Does one job, in the process that its worker gave it."""
 
 import atexit
 import gc
 import importlib
 import inspect
 import io
-import json
 import os
 import pickle
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from generator.cache import write_aside
-from generator.faults import BuildError, Fault
-from generator.reads.bounds import Bounds
+from generator.faults import BuildError, Fault, explain
+from generator.jobs.messages import Outcome, Request, send
 
-if TYPE_CHECKING:  # a run must not come to depend on the modules that this one loads
-    from generator.runs.results import Result
-
-SIGNAL = b"\0generator "  # starts a line of the worker's output that is meant for the build
+SECONDS_TO_FINISH = 30  # for what libraries do at exit, such as uploading a log
 
 
-@dataclass(frozen=True)
-class Request:
-    task: str
-    arguments: dict[str, Any]
-    needs: dict[str, "Result"]
-    bounds: Bounds | None
-    folder: str  # to work in
-    result: str  # where it goes
-    is_run: bool  # so that no value in its result may fail it
-    debug: bool = False
-
-
-@dataclass(frozen=True)
-class Outcome:
-    faults: list[Fault] = field(default_factory=list)
-    sizes: dict[str, int] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
-
-
-def signal(channel: int, *message: object) -> None:
-    os.write(channel, SIGNAL + json.dumps(message).encode() + b"\n")
-
-
-class Reporter:
+class Progress:
     """`progress(step, total, loss=0.3)`. It can be called at every step of a tight loop."""
 
     def __init__(self, channel: int | None) -> None:
@@ -60,10 +33,10 @@ class Reporter:
         if self.channel is not None and (now := time.monotonic()) > self.due:
             self.due = now + 0.2
             shown = [f"{name} {_brief(value)}" for name, value in measures.items()][:20]
-            signal(self.channel, "progress", float(step), float(total or 0), shown)
+            send(self.channel, "progress", float(step), float(total or 0), shown)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Reporter, (None,)  # another process has no such channel
+        return Progress, (None,)  # another process has no such channel
 
 
 def _brief(value: Any) -> str:
@@ -73,7 +46,7 @@ def _brief(value: Any) -> str:
     return "…"
 
 
-def perform(scratch: str, channel: int | None) -> None:
+def execute(scratch: str, channel: int | None) -> None:
     request: Request = pickle.loads(Path(scratch, "request").read_bytes())
     os.environ["TMPDIR"] = tempfile.tempdir = scratch
     if not request.debug:
@@ -81,7 +54,8 @@ def perform(scratch: str, channel: int | None) -> None:
     try:
         outcome = _store(request, _call(request, channel))
     except Exception as failure:
-        outcome = Outcome(failure.faults if isinstance(failure, BuildError) else [_fault(failure)])
+        faults = failure.faults if isinstance(failure, BuildError) else None
+        outcome = Outcome(faults or [Fault(None, explain(failure))])
         if request.debug:
             import pdb
 
@@ -94,12 +68,6 @@ def _no_debugger(*_: object, **__: object) -> None:
     raise RuntimeError("a breakpoint needs the terminal; build with --pdb")
 
 
-def _fault(failure: Exception) -> Fault:
-    if isinstance(failure, OSError) and failure.filename:
-        return Fault(None, f"{failure.filename}: {failure.strerror}")
-    return Fault(None, str(failure) or type(failure).__name__)
-
-
 def _call(request: Request, channel: int | None) -> Any:
     module, _, name = request.task.partition(":")
     task = getattr(importlib.import_module(module), name)
@@ -108,7 +76,7 @@ def _call(request: Request, channel: int | None) -> Any:
         "folder": request.folder,
         "needs": request.needs,
         "results": lambda: {name: result.load() for name, result in request.needs.items()},
-        "progress": Reporter(channel),
+        "progress": Progress(channel),
     }
     wanted = inspect.signature(task).parameters
     return task(**request.arguments, **{key: offered[key] for key in offered if key in wanted})
@@ -130,11 +98,11 @@ def _store(request: Request, result: Any) -> Outcome:
     return Outcome([], packed.sizes, warnings)
 
 
-def perform_and_exit(scratch: str, channel: int | None) -> None:
+def execute_and_exit(scratch: str, channel: int | None) -> None:
     """Python's own way out takes long with torch loaded, and waits for every thread."""
     status = 1
     try:
-        perform(scratch, channel)
+        execute(scratch, channel)
         status = 0
         _finish_writing()
     except BaseException:
@@ -144,9 +112,8 @@ def perform_and_exit(scratch: str, channel: int | None) -> None:
 
 
 def _finish_writing() -> None:
-    import threading
-
-    threading.Timer(30, os._exit, [0]).start()
+    """As Python would at exit, for the files that the job left open."""
+    threading.Timer(SECONDS_TO_FINISH, os._exit, [0]).start()
     atexit._run_exitfuncs()
     for thing in gc.get_objects():
         if type(thing) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
