@@ -1,5 +1,6 @@
-// What every page does: its theme, margin notes and scrolling formulas, and the parts imported here.
+// What every page does: its theme, a second try for its figures, and the parts imported here.
 
+import { keepFitting } from "./fitting.js";
 import { addMenu } from "./menu.js";
 import { keepPlace } from "./place.js";
 import { addPreviews } from "./previews.js";
@@ -21,43 +22,6 @@ function addThemeSwitch() {
   };
   system.onchange = reflect;
   reflect();
-}
-
-// A note follows its paragraph. In the margin, lift it to the line that refers to it.
-function alignNotes() {
-  const notes = all("article .note");
-  for (const note of notes) note.style.translate = "";
-  const obstacles = all("article .wide").map((figure) => figure.getBoundingClientRect().bottom);
-  let floor = -Infinity;
-  const lifts = notes.map((note) => {
-    if (getComputedStyle(note).float === "none") return 0;
-    const { top, height } = note.getBoundingClientRect();
-    const mark = document.querySelector(`.note-mark [href="#${note.id}"]`).getBoundingClientRect();
-    const wanted = Math.min(top, Math.max(mark.top, floor, ...obstacles.filter((y) => y <= top)));
-    floor = wanted + height + 12;
-    return wanted - top;
-  });
-  notes.forEach((note, i) => note.style.translate = `0 ${lifts[i]}px`);
-}
-
-// What is wider than the column scrolls in place, and the keyboard must reach it to scroll it.
-function markOverflows() {
-  const column = document.querySelector("article")?.clientWidth;
-  for (const formula of all(".katex.scroll")) {
-    formula.classList.remove("scroll");
-    formula.removeAttribute("tabindex");
-  }
-  if (column < 600) {
-    const long = all(".katex-base").filter((part) =>
-      part.offsetWidth > column - 40 && !part.closest(".scroll")
-    );
-    for (const part of long) part.closest(".katex").classList.add("scroll");
-  }
-  const boxes = all(".scroll:not(.panel)").map((box) => [box, box.scrollWidth > box.clientWidth]);
-  for (const [box, overflows] of boxes) {
-    if (overflows) box.tabIndex = 0;
-    else box.removeAttribute("tabindex");
-  }
 }
 
 // The figures' script is asked for again, a few times by itself and then whenever the reader says.
@@ -83,17 +47,10 @@ function retryFigures() {
   }
 }
 
-function fit() {
-  markOverflows();
-  alignNotes();
-}
-
 addThemeSwitch();
 addPreviews();
 addMenu();
 retryFigures();
 preparePaper();
-document.fonts.ready.then(fit);
-addEventListener("resize", fit);
-addEventListener("toggle", fit, { capture: true });
+keepFitting();
 keepPlace();

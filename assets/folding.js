@@ -1,0 +1,58 @@
+// While Python starts, a long page must leave it the processor. So until then a stylesheet keeps far
+// blocks from being laid out, and this unfolds them: first those that come near, and later all.
+
+import { all } from "./query.js";
+
+const FOLDED = ".folding article > :not([data-unfolded])";
+// A download that is done by then was quick, and Python is at work. A slower one leaves time.
+const QUICK_MS = 1000, LONGEST_WAIT_MS = 6000;
+const TURN_MS = 8; // of unfolding, between which the page answers the reader
+
+const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const upon = (type) => new Promise((resolve) => addEventListener(type, resolve, { once: true }));
+
+// To measure such an element is to lay it out.
+export const isFolded = (element) => Boolean(element.closest(FOLDED));
+
+async function spareTime() {
+  const started = upon("started");
+  const isQuick = await Promise.race([upon("downloaded"), after(QUICK_MS)]);
+  if (isQuick) await Promise.race([started, after(LONGEST_WAIT_MS)]);
+}
+
+// WebKit has no scroll anchoring.
+function keepingPlace(change) {
+  const anchor = all("article > *").find((block) => block.getBoundingClientRect().top >= 0);
+  const before = anchor?.getBoundingClientRect().top;
+  change();
+  const shift = anchor?.getBoundingClientRect().top - before;
+  if (Math.abs(shift) >= 1) scrollBy({ top: shift, behavior: "instant" });
+}
+
+// `fit(blocks)` is called with those that have their true size now.
+export async function unfoldInTime(fit) {
+  const near = new IntersectionObserver((entries) => {
+    unfold(entries.filter((entry) => entry.isIntersecting).map((entry) => entry.target));
+  }, { rootMargin: "100% 0px" });
+
+  function unfold(blocks) {
+    if (!blocks.length) return;
+    keepingPlace(() => {
+      for (const block of blocks) {
+        block.toggleAttribute("data-unfolded", true);
+        near.unobserve(block);
+      }
+      fit(blocks);
+    });
+  }
+
+  for (const block of all(FOLDED)) near.observe(block);
+  // A jump must land where its target will stay.
+  addEventListener("click", ({ target }) => target.closest("a[href^='#']") && unfold(all(FOLDED)));
+  await spareTime();
+  for (let count = 1; all(FOLDED).length; await after(0)) {
+    const begun = performance.now();
+    unfold(all(FOLDED).slice(0, count));
+    count = performance.now() - begun < TURN_MS ? 2 * count : Math.ceil(count / 2);
+  }
+}
