@@ -71,8 +71,7 @@ function inlinedParts() {
 }
 
 export class Download extends EventTarget {
-  progress = 0; // from 0 to 1
-  complete = false; // Python starts sooner, without the parts whose names begin with "later"
+  percent = 0;
   failed = false; // it has given up, until `retry()`
   #again = Promise.withResolvers();
   #parts; // each with its name and `arrival`, a promise of its base64
@@ -82,7 +81,7 @@ export class Download extends EventTarget {
     super();
     this.#parts = parts.length ? this.#queue([...parts, charts], sizes) : inlinedParts();
     Promise.all(this.#parts.map((part) => part.arrival))
-      .then(() => this.#change({ progress: 1, complete: true, failed: false }));
+      .then(() => this.#change({ percent: 100, failed: false }));
     addEventListener("online", () => this.retry());
   }
 
@@ -93,7 +92,7 @@ export class Download extends EventTarget {
   }
 
   // A new Python. It gets the parts as they come, however many tries that takes.
-  startWorker() {
+  startWorker(onPart) {
     // From a blob: URL, a module worker fails without a word on a page opened from disk.
     const source = `data:text/javascript,${encodeURIComponent(WORKER_SOURCE)}`;
     const worker = new Worker(source, { type: "module" });
@@ -101,6 +100,7 @@ export class Download extends EventTarget {
     worker.postMessage({ expect: parts.map(({ name }) => name) });
     parts.forEach(async ({ name, arrival }) => {
       worker.postMessage({ part: name, data: await arrival });
+      onPart();
     });
     return worker;
   }
@@ -108,8 +108,8 @@ export class Download extends EventTarget {
   #change(state) {
     Object.assign(this, state);
     this.dispatchEvent(new Event("change"));
-    // The page holds its pictures back until then.
-    if (this.complete || this.failed) dispatchEvent(new Event("downloaded"));
+    // The page holds its pictures and its far blocks back until then.
+    if (this.percent === 100 || this.failed) dispatchEvent(new Event("downloaded"));
   }
 
   // One after another, so that Python starts up while NumPy is on its way.
@@ -163,7 +163,7 @@ export class Download extends EventTarget {
   #count(part, bytes) {
     part.got = bytes;
     const sum = (key) => this.#parts.reduce((total, part) => total + part[key], 0);
-    const progress = Math.floor(100 * sum("got") / sum("size")) / 100;
-    if (progress > this.progress) this.#change({ progress });
+    const percent = Math.min(99, Math.floor(100 * sum("got") / sum("size")));
+    if (percent > this.percent) this.#change({ percent });
   }
 }

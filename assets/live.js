@@ -1,5 +1,6 @@
 // Brings a page's widgets to life.
 
+import { drawChart } from "./chart.js";
 import { Download } from "./download.js";
 import { addEditor } from "./editor.js";
 import { addHandles } from "./handles.js";
@@ -34,6 +35,15 @@ const loadTex = () =>
     document.head.append(Object.assign(document.createElement("script"), script));
   });
 
+// Code runs several times slower at first, and the page is idle while Python starts.
+function rehearse(style) {
+  const axis = { label: globalThis.katex ? "$x$" : "x", limits: [0, 1] },
+    origin = btoa("\0".repeat(8));
+  const look = { color: "black", opacity: 1, size: 1, width: 1, symbol: "circle" };
+  const marks = ["dots", "line"].map((kind) => ({ kind, x: origin, y: origin, style: look }));
+  if (globalThis.Plot) drawChart({ x: axis, y: axis, marks }, { width: 340, height: 240 }, style);
+}
+
 function attach() {
   const { language, strings, macros } = settings;
   const density = Math.min(Math.max(1, devicePixelRatio), 1.5); // finer costs more than it shows
@@ -47,6 +57,7 @@ function attach() {
     new Promise((resolve) => widget.addEventListener("answer", resolve, { once: true }))
   );
   Promise.all(answers).then(() => dispatchEvent(new Event("started")));
+  addEventListener("downloaded", () => rehearse({ ...style, typed: [] }), { once: true });
   if (!globalThis.katex && document.querySelector(".card .katex")) loadTex();
 }
 

@@ -13,7 +13,6 @@ export function addNotice(widget) {
   const notice = element("p", { hidden: true }, words, share, retry);
   screen.box.before(element("div", { class: "notice" }, notice));
   retry.onclick = () => download.retry();
-  const percent = new Intl.NumberFormat(widget.language.code, { style: "percent" });
   let timer, overdue = false;
 
   function reason() {
@@ -21,8 +20,7 @@ export function addNotice(widget) {
     if (widget.halted) return "halted";
     if (busy && python.holdsUp(widget) && download.failed) return "no_download";
     if (busy && python.holdsUp(widget) && lagging) return "starting";
-    const seeking = film?.frame + 1 < widget.frame;
-    if (busy && lagging && (overdue || seeking)) return "running";
+    if (busy && lagging && (overdue || film?.seeking)) return "running";
     if (film?.ended && !error) return "the_end";
     return widget.source === null ? null : "edited";
   }
@@ -31,7 +29,7 @@ export function addNotice(widget) {
     if (!widget.busy || widget.python.holdsUp(widget)) settle();
     else timer ??= setTimeout(() => show(overdue = true), PATIENCE_MS);
     const key = reason(), { error, lagging } = widget;
-    const loading = download.progress < 1 ? ` ${percent.format(download.progress)}` : "";
+    const loading = download.percent < 100 ? ` ${download.percent}%` : "";
     const text = key ? strings[key] : "";
     notice.hidden = !key;
     retry.hidden = key !== "no_download";

@@ -12,16 +12,14 @@ export class Python {
   #ready = false;
   #failure;
   #waiting = new Map();
-  #later = new Set(); // askers that need a module which is still downloading
+  #later = new Set(); // askers that need a part which is still downloading
+  #partCame; // since the present question was asked
   #current;
   #timer;
 
   // A `spare` one is for a reader's edit.
   constructor(download, spare = false) {
     Object.assign(this, { download, spare });
-    download.addEventListener("change", () => {
-      for (const asker of download.complete ? this.#later : []) this.ask(asker, false);
-    });
     this.#start();
   }
 
@@ -31,6 +29,7 @@ export class Python {
   }
 
   // `asker.question()` is called when its turn comes, and `asker.receive(answer)` after it.
+  // The `urgent` go first, and then one that `isAwaited`.
   ask(asker, urgent) {
     if (this.#failure) return asker.receive(this.#failure);
     if (!this.#worker) this.#start();
@@ -72,12 +71,17 @@ export class Python {
     if (awake.size >= MOST_WORKERS) idle[0]?.close();
     awake.add(this);
     try {
-      this.#worker = this.download.startWorker();
+      this.#worker = this.download.startWorker(() => this.#askAgain());
     } catch { // WebKit refuses a forbidden worker at once, and the others with an event
       return this.#fail({});
     }
     this.#worker.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#worker.onerror = ({ message }) => this.#receive({ error: { message }, fatal: true });
+  }
+
+  #askAgain() {
+    this.#partCame = true;
+    for (const asker of this.#later) this.ask(asker, false);
   }
 
   #restart() {
@@ -96,9 +100,11 @@ export class Python {
 
   #next() {
     if (!this.#ready || this.#current || !this.#waiting.size) return;
-    const queue = [...this.#waiting];
-    [this.#current] = queue.find(([, urgent]) => urgent) ?? queue[0];
+    const queue = [...this.#waiting.keys()];
+    this.#current = queue.find((asker) => this.#waiting.get(asker)) ??
+      queue.find((asker) => asker.isAwaited) ?? queue[0];
     this.#waiting.delete(this.#current);
+    this.#partCame = false;
     this.#worker.postMessage({ question: JSON.stringify(this.#current.question()) });
     const giveUp = () => this.#receive({ error: { reason: "too_slow" }, fatal: true });
     this.#timer = setTimeout(giveUp, SECONDS_PER_ANSWER * 1000);
@@ -113,7 +119,7 @@ export class Python {
     const waits = answer.later && asker !== NOBODY;
     if (waits) this.#later.add(asker);
     asker?.receive(answer);
-    if (waits && this.download.complete) this.ask(asker, false);
+    if (waits && this.#partCame) this.ask(asker, false);
     this.#next();
   }
 }

@@ -47,7 +47,12 @@ export class Widget extends EventTarget {
   start() {
     this.lagging ||= JSON.stringify(this.form.wanted()) !== JSON.stringify(this.screen.values);
     this.form.show(true);
-    this.#ask(this.inView);
+    this.#ask(false);
+  }
+
+  // The reader may have come to it while Python was on its way.
+  get isAwaited() {
+    return this.figure.dataset.state === "loading" && this.inView;
   }
 
   get inView() {
@@ -179,7 +184,7 @@ export class Widget extends EventTarget {
       this.python.forget(this);
       this.python.interrupt();
     }
-    const seeking = film && !film.ended && film.frame < this.frame;
+    const seeking = film?.seeking;
     if (this.#gestures.length || (seeking && answered === this.#changes)) this.#ask(!seeking);
     const values = this.form.settled(), { python } = this;
     this.#drawn = this.#drawn.then(() =>
@@ -193,8 +198,10 @@ export class Widget extends EventTarget {
     if (!globalThis.katex && hasFormula([controls, panels, readout], this.style.typed)) {
       await this.loadTex();
     }
+    // The way to a poster is not worth showing, least of all over the build's own drawing of it.
+    const passing = film?.seeking && this.frame === undefined;
     try {
-      if (!error) await this.screen.show(answer, values);
+      if (!error && !passing) await this.screen.show(answer, values);
     } catch ({ message }) {
       error = { message };
     }

@@ -4,22 +4,6 @@
 // Python starts without these. A question that needs one before it has come is put off.
 const isLate = (part) => part.startsWith("later");
 
-// The last resort of `import`, while some modules are still on their way.
-const WATCH = `
-import sys
-
-class Late(BaseException):
-    """No \`except ImportError\` may settle for a fallback."""
-
-class Watch:
-    def find_spec(*_):
-        if report():
-            raise Late
-
-sys.meta_path.append(Watch())
-del sys.modules["asyncio"]
-`;
-
 const arrivals = new Map(); // of the parts that are not unpacked yet
 let zstd, pyodide, host;
 let lacking; // whether the present question has looked for something in vain
@@ -50,19 +34,31 @@ async function install(part, { FS } = pyodide) {
   }
 }
 
-// WebKit refuses a blob: URL here.
-const load = (code) =>
-  import(`data:text/javascript,${encodeURIComponent(new TextDecoder().decode(code))}`);
+// WebKit refuses a blob: URL here. Only what an address would lose is escaped, which is quicker.
+function load(code) {
+  const text = new TextDecoder().decode(code).replace(/[%#?\t\n\r]/g, encodeURIComponent);
+  return import(`data:text/javascript,${text}`);
+}
 
-// What the decoder and Pyodide fetch comes from memory, and nothing comes from anywhere else.
-const memory = new Map();
+// The decoder fetches its own inlined code, and Pyodide two files that it is given otherwise.
 globalThis.fetch = (url) => {
-  const [address, inlined] = `${url}`.split(";base64,");
-  const bytes = inlined ? decode(inlined) : memory.get(address);
-  memory.delete(address);
-  if (!bytes) return Promise.reject(new TypeError("a widget has no network"));
-  return Promise.resolve(new Response(bytes, { headers: { "Content-Type": "application/wasm" } }));
+  const [address, inlined = ""] = `${url}`.split(";base64,");
+  if (/^(data|given):/.test(address)) return Promise.resolve(new Response(decode(inlined)));
+  return Promise.reject(new TypeError("a widget has no network"));
 };
+
+// Other threads compile it while this one reads Pyodide's scripts. And Pyodide would keep a failure,
+// as for lack of memory, to itself.
+function compileAhead(code) {
+  const compiled = WebAssembly.compile(code);
+  WebAssembly.instantiateStreaming = (_, imports) =>
+    compiled
+      .then(async (module) => ({
+        module,
+        instance: await WebAssembly.instantiate(module, imports),
+      }))
+      .catch(fail);
+}
 
 // It needs only the leave to run a module and WebAssembly. The page explains a wordless failure.
 async function startDecoder(code) {
@@ -77,14 +73,13 @@ async function startDecoder(code) {
 async function start() {
   await startDecoder(decode(await take("zstd")));
   const core = unpack(await take("pyodide"));
+  compileAhead(core["pyodide.asm.wasm"]);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     [core["pyodide.mjs"], core["pyodide.asm.mjs"]].map(load),
   );
-  memory.set("memory:/pyodide.asm.wasm", core["pyodide.asm.wasm"]);
-  memory.set("memory:/python_stdlib.zip", new Uint8Array());
   pyodide = await loadPyodide({
     createPyodideModule,
-    indexURL: "memory:/",
+    indexURL: "given:/",
     fsInit: (FS) => install("stdlib", { FS }),
     // With no packages listed, it has no reason to turn to a CDN.
     lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
@@ -93,22 +88,16 @@ async function start() {
   });
   pyodide.FS.unlink("/stdlib/asyncio.pyc");
   await install("numpy");
-  pyodide.runPython("import numpy");
+  pyodide.runPython("import sys; del sys.modules['asyncio']; import numpy");
   for (const part of arrivals.keys()) if (!isLate(part)) await install(part);
-  const report = () => lacking = arrivals.size > 0;
-  pyodide.runPython(WATCH, { globals: pyodide.toPy({ report }) });
-  await answer('{"module": "generator.widgets"}'); // so that no figure's time limit pays for it
+  const isIncomplete = () => lacking = arrivals.size > 0;
+  host = pyodide.pyimport("generator.widgets.host").Host(isIncomplete).answer.copy();
 }
 
 async function answer(question) {
   lacking = false;
-  try {
-    host ??= pyodide.pyimport("generator.widgets.host").Host().answer.copy();
-    const reply = host(question);
-    if (!lacking) return reply;
-  } catch (error) {
-    if (!lacking) throw error;
-  }
+  const reply = host(question);
+  if (!lacking) return reply;
   const part = [...arrivals.keys()].find((part) => arrivals.get(part).come);
   if (!part) return '{"later": true}';
   await install(part);

@@ -12,7 +12,7 @@ SECTIONS = (
     "experiments",
     "articles",
     "start",
-    "pages",
+    "controls",
     "figures",
     "commands",
 )

@@ -6,7 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Page, Playwright, sync_playwright
+
+POLISH, RUSSIAN = "site/pl/cyclic-groups/index.html", "site/ru/permutations/index.html"
+ALL_LIVE = "!document.querySelector('[data-widget]:not([data-state=live])')"
 
 
 def find_chromium(playwright: Playwright) -> str | None:
@@ -24,3 +28,14 @@ def fresh_page() -> Iterator[Page]:
         page.wait_for_timeout(1000)  # let the browser finish starting
         yield page
         browser.close()
+
+
+def tab() -> psutil.Process:
+    browser = psutil.Process().children(recursive=True)
+    tabs = [process for process in browser if "--type=renderer" in " ".join(process.cmdline())]
+    return max(tabs, key=lambda tab: tab.memory_info().rss)
+
+
+def tab_megabytes(page: Page) -> float:
+    page.request_gc()
+    return tab().memory_full_info().uss / 1e6

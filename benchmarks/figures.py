@@ -2,10 +2,9 @@
 
 import statistics
 
-import psutil
 from playwright.sync_api import Page
 
-from benchmarks.chromium import fresh_page
+from benchmarks.chromium import fresh_page, tab, tab_megabytes
 from benchmarks.measuring import GENERATOR, cost, scratch, show, write
 
 WIDGETS = """
@@ -71,17 +70,11 @@ PLAY = """async ([name, count]) => {
 }"""
 
 
-def _tab() -> psutil.Process:
-    browser = psutil.Process().children(recursive=True)
-    tabs = [process for process in browser if "--type=renderer" in " ".join(process.cmdline())]
-    return max(tabs, key=lambda tab: tab.memory_info().rss)
-
-
 def _play(page: Page, name: str, count: int) -> str:
     """The processor's time is that of all the tab's threads, and holds on a busy machine too."""
-    before = sum(_tab().cpu_times()[:2])
+    before = sum(tab().cpu_times()[:2])
     frame = statistics.mean(page.evaluate(PLAY, [name, count]))
-    spent = 1000 * (sum(_tab().cpu_times()[:2]) - before) / count
+    spent = 1000 * (sum(tab().cpu_times()[:2]) - before) / count
     return f"{frame:.0f} ms a frame, {spent:.0f} ms of the processor"
 
 
@@ -99,6 +92,5 @@ def run() -> None:
             show(what, f"{_play(page, name, 30)}; {size / 1000:.0f} kB in the page")
         for frames, count in ((1000, 1000), (5000, 4000), (10_000, 5000)):
             pace = _play(page, "light", count)
-            page.request_gc()
-            memory = _tab().memory_full_info().uss / 1e6
+            memory = tab_megabytes(page)
             show(f"A line and a small map, up to frame {frames:,}", f"{pace}; {memory:.0f} MB")

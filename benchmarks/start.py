@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.chromium import fresh_page
+from benchmarks.chromium import ALL_LIVE, POLISH, RUSSIAN, fresh_page
 from benchmarks.hosting import Link, hosted
 from benchmarks.measuring import GENERATOR, ROOT, compare, cost, scratch, show, write
-from benchmarks.pages import ALL_LIVE, POLISH, RUSSIAN
 from generator.browser import toolchain
 
 FIRST_LIVE = "document.querySelector('[data-state=live]')"
@@ -73,14 +72,15 @@ def measure(out: Path, rounds: int = 5) -> None:
         }
         race(other, slow, link, min(rounds, 3))
         url, other = (hosts.enter_context(hosted(folder)) for folder in (out, root))
-        single = (out / "offline/cyclic-groups.pl.html").as_uri()
+        single_file = out / "offline/cyclic-groups.pl.html"
         fast = {
             "Loopback: Polish article, `characters`": (url + POLISH, CHARACTERS),
-            "  as one file from disk": (single, CHARACTERS),
+            "  as one file from disk": (single_file.as_uri(), CHARACTERS),
             "  starter page": (f"{other}starter/build/site/en/hello/", FIRST_LIVE),
             "  all of 30 widgets": (f"{other}starter/build/site/pl/hello/", ALL_LIVE),
         }
         race(other, fast, link, rounds)
+    show("The Polish single file", f"{single_file.stat().st_size / 1e6:.2f} MB")
 
 
 def run() -> None:

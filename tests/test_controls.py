@@ -30,6 +30,7 @@ from generator.widgets import (
     heatmap,
     widget,
 )
+from generator.widgets.late import Results
 from generator.widgets.messages import Answer, ChartSpec, TableSpec
 from generator.widgets.stage import Stage
 from tests.cases import gallery
@@ -51,7 +52,7 @@ def stage_of(function):
     def results():
         return {"data": Record(weights=np.array([1, 2, 3]))}
 
-    stage = Stage(function, results(), results, edited=False)
+    stage = Stage(function, Results(results), edited=False)
 
     def ask(values=None, **more):
         stage.show({"values": values or {}, "linked": [], **more}, answer := {})

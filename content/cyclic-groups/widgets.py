@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from random import Random
 
 import flow
 import numpy as np
@@ -70,11 +71,13 @@ def _unit(label: str) -> Axis:
 )
 def playground(p: int, width: int, hide: int) -> Iterator[View]:
     rate, decay = 0.02, 1.0
-    random = np.random.default_rng(0)
-    weights = (random.uniform(-1, 1, (3, p, width)) / np.sqrt(2 * p)).astype(np.float32)
+    random = Random(0)
+    noise = [random.uniform(-1, 1) / (2 * p) ** 0.5 for _ in range(3 * p * width)]
+    weights = np.array(noise, np.float32).reshape(3, p, width)
     left, right, out = weights  # for a, for b and for the answer
     a, b = np.divmod(np.arange(p * p), p)
-    answers, seen = (a + b) % p, random.permutation(p * p) >= p * p * hide / 100
+    answers = (a + b) % p
+    seen = np.array(random.sample(range(p * p), p * p)) >= p * p * hide / 100
     mean, square = np.zeros((2, *weights.shape))
     history = []
     for epoch in range(1001):
@@ -105,8 +108,9 @@ def _progress(
     """A frame of the playground. `history` has, for some epochs, which pairs were right."""
     p, (epochs, hits) = len(left), map(np.array, zip(*history, strict=True))
     power = fourier.power(left)[1:]
-    purest = np.argsort(-power.max(axis=0) / power.sum(axis=0))
-    slowest = purest[np.unique(power.argmax(axis=0)[purest], return_index=True)[1][:4]]
+    by_purity = np.argsort(power.max(axis=0) / power.sum(axis=0))
+    purest = dict(zip(power.argmax(axis=0)[by_purity], by_purity, strict=True))  # by frequency
+    slowest = [purest[m] for m in sorted(purest)[:4]]
     rows = 0.4 * left.T[slowest] / abs(left.T[slowest]).max(axis=1, keepdims=True)
     waves = [
         draw(range(p), row - n)

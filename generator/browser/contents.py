@@ -11,15 +11,16 @@ OFFERED = """
 # A widget that imports any other standard module brings the whole standard library.
 ON_BOARD = {*OFFERED.split(), "__future__", "io", "os", "sys", "types", "warnings", "zlib"}
 
-# What Pyodide, NumPy and the generator's library import as they start.
+# What Pyodide, NumPy and the generator's library import as they start. And `random`, which is
+# small, for a first figure that should not wait for `numpy.random`.
 _AT_START = """
     __future__ _colorize _compat_pickle _opcode_metadata _py_warnings _pyodide _weakrefset
     annotationlib ast bisect codeop collections contextlib contextvars copy copyreg ctypes
     ctypes/_endian dataclasses datetime dis encodings encodings/aliases encodings/utf_8 enum fnmatch
     functools glob heapq importlib importlib/_abc importlib/abc inspect json keyword linecache
     numbers opcode operator pathlib pickle platform pyodide pyodide/_state pyodide/code pyodide/ffi
-    re reprlib string struct sysconfig textwrap token tokenize traceback types typing warnings
-    weakref
+    random re reprlib string struct sysconfig textwrap token tokenize traceback types typing
+    warnings weakref
 """
 # What they and the offered modules may import later.
 _ON_DEMAND = """
@@ -38,7 +39,8 @@ _NOT_NUMPY = re.compile(
     r"/(tests|f2py|testing|_pyinstaller|_examples|include|_core/lib|random/lib)/"
     r"|_tests\.|/_simd\.|lapack_lite|conftest|\.(pyi|pxd|typed)$|\.dist-info/"
 )
-_LATER_NUMPY = re.compile(r"numpy/(random|ma|fft|polynomial|ctypeslib|core)/")
+# Not `fft`, which `generator.algebra` uses, nor `ma`, which `unique` and `median` import.
+_LATER_NUMPY = re.compile(r"numpy/(random|polynomial|ctypeslib|core)/")
 
 # Pyodide starts an event loop and a package installer, which a widget cannot use. Their imports
 # are a third of what Python reads as it starts. `worker.js` removes this asyncio once it has.

@@ -23,14 +23,16 @@ def prerender(
     results: bytes,  # packed
 ) -> object:
     contents = {f"/article/{name}": data for name, data in files.items()}
-    payload = runtime.script("article", contents | {"/results": results}).decode()
+    # Figures that need no results start without them.
+    parts = {"later-results": {"/results": results}, "article": contents}
+    own = {name: runtime.script(name, part).decode() for name, part in parts.items()}
     shared = [part.read_text("utf-8") for part in runtime.parts(whole_stdlib, wheels)]
-    views = [(n, language) for n, (_, spoken) in widgets.items() for language in spoken]
+    views = [(name, language) for name, (_, shown) in widgets.items() for language in shown]
     questions = [{"module": module} for module in imports] + [
-        {"name": name, "language": language.settings(), "values": {}, "linked": []}
+        {"name": name, "language": language.settings(), "values": {}, "linked": [], "patient": True}
         for name, language in views
     ]
-    job = {"parts": [*shared, payload], "questions": questions, "seconds": SECONDS_PER_VIEW}
+    job = {"parts": [*own.values(), *shared], "questions": questions, "seconds": SECONDS_PER_VIEW}
     job["sources"] = [data.decode() for name, data in files.items() if name.endswith(".py")]
     answers = json.loads(toolchain.run("prerender.js", json.dumps(job | theme).encode()))
 
@@ -43,7 +45,7 @@ def prerender(
         drawn[name][language.code] = answer
     if faults := [*_disagreements(places[len(imports) :], answers[len(imports) :])]:
         raise BuildError(*dict.fromkeys(faults))
-    return {"payload": payload, "drawn": drawn}
+    return {"scripts": own, "drawn": drawn}
 
 
 def _disagreements(places: list[Place], views: list[dict[str, Any]]) -> Iterator[Fault]:

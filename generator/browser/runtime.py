@@ -14,7 +14,7 @@ from pathlib import Path
 from generator.browser import toolchain
 from generator.browser.contents import Files, divide_numpy, divide_stdlib
 from generator.browser.notices import notice
-from generator.browser.shelf import once
+from generator.browser.shelf import Recipe, each_once
 from generator.cache import digest
 from generator.installation import PACKAGE
 
@@ -92,17 +92,17 @@ def library_key() -> str:
     return digest(*_library().values())
 
 
-def _part(name: str, make: Callable[[], Files], content: str = "", level: int = SMALL) -> Path:
+def _part(name: str, files: Callable[[], Files], content: str = "", level: int = SMALL) -> Recipe:
     file = f"{name}.{digest(key(), content)[:12]}.js"
-    return once(file, lambda path: path.write_bytes(script(name, make(), level)))
+    return file, lambda path: path.write_bytes(script(name, files(), level))
 
 
 def parts(whole_stdlib: bool, wheels: Iterable[Path]) -> list[Path]:
     """The scripts that pages share, in the order of need. Each is named after its part."""
     from generator.browser.wheels import wheel_files
 
-    found = [
-        once(f"zstd.{key()[:12]}.js", _decoder),
+    recipes = [
+        (f"zstd.{key()[:12]}.js", _decoder),
         _part("pyodide", _pyodide),
         _part("stdlib", lambda: _compiled(_stdlib()[0], STDLIB, 2)),
         _part("numpy", lambda: _compiled(_numpy()[0], SITE_PACKAGES, 2)),
@@ -112,5 +112,5 @@ def parts(whole_stdlib: bool, wheels: Iterable[Path]) -> list[Path]:
     if archives := [wheel.read_bytes() for wheel in wheels]:
         files = {name: data for wheel in archives for name, data in wheel_files(wheel).items()}
         content = digest(*archives)
-        found.append(_part("wheels", lambda: _compiled(files, SITE_PACKAGES, 0), content, QUICK))
-    return found
+        recipes.append(_part("wheels", lambda: _compiled(files, SITE_PACKAGES, 0), content, QUICK))
+    return each_once(recipes)

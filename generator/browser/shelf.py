@@ -13,12 +13,28 @@ from generator.lock import locked
 DAYS_UNUSED = 31
 _OURS = re.compile(r"[a-z-]+[-.][0-9a-f]{12,24}(\.\w+)*")
 
+Recipe = tuple[str, Callable[[Path], object]]  # a name, and what makes it at a given path
+
+
+def _path(name: str) -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("generator") / name
+
+
+def each_once(recipes: list[Recipe]) -> list[Path]:
+    """Those that are missing are made side by side."""
+    if missing := [recipe for recipe in recipes if not _path(recipe[0]).exists()]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            list(threads.map(lambda recipe: once(*recipe), missing))
+    return [once(*recipe) for recipe in recipes]
+
 
 def once(name: str, make: Callable[[Path], object]) -> Path:
     """A file or folder that is made on first use. It appears only whole."""
-    from platformdirs import user_cache_path
-
-    path = user_cache_path("generator") / name
+    path = _path(name)
     if not path.exists():
         partial = path.with_name(f"{name}.partial")
         with locked(path.with_name(f"{name}.lock")):

@@ -105,13 +105,22 @@ class Exports:
         return self._made(self.plan.widgets.job).drawn[name][language]
 
     def python(self) -> list[Output]:
-        """The scripts that hold Python, its packages, and this article's code and data."""
+        """The scripts that hold Python, its packages, and this article's code and data.
+
+        Those named "later" are fetched after the others, each kind in this order.
+        """
         if not (widgets := self.plan.widgets):
             return []
         shared = runtime.parts(widgets.whole_stdlib, widgets.wheels)
-        job = widgets.job
-        own = hashed("article.js", self.key(job), lambda: self._made(job).payload.encode())
-        return [*(Output(f"site/assets/{p.name}", p.name, p.read_bytes) for p in shared), own]
+
+        def own(part: str) -> Output:
+            def script() -> bytes:
+                return self._made(widgets.job).scripts[part].encode()
+
+            return hashed(f"{part}.js", self.key(widgets.job), script)
+
+        common = [Output(f"site/assets/{p.name}", p.name, p.read_bytes) for p in shared]
+        return [own("later-results"), *common, own("article")]
 
     def _download(self, name: str) -> bytes:
         from generator.publish.downloads import download

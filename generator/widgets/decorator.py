@@ -1,6 +1,7 @@
 """`@widget`, which puts controls beside a function."""
 
 import inspect
+from collections import ChainMap
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -26,7 +27,8 @@ class Widget(Generic[Shown]):
         self, wanted: Mapping[str, object], results: Scope, linked: Collection[str] = ()
     ) -> tuple[list[ControlState], dict[str, Any]]:
         """The controls' states, and the function's arguments."""
-        scope, states = dict(results), []
+        scope: ChainMap[str, Any] = ChainMap({}, results)  # type: ignore[arg-type]  # only read
+        states = []
         for name, control in self.controls.items():
             scope[name], state = control.settle(wanted.get(name), scope, name in linked)
             states.append(state | {"name": name, "label": t(control.label)})

@@ -5,13 +5,14 @@ import io
 import json
 import os
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
 from generator.language import Language, set_language
-from generator.record import unpack
 from generator.widgets.decorator import Widget
+from generator.widgets.late import Arrivals, Results
 from generator.widgets.messages import Answer, Failure, Question
 from generator.widgets.stage import Stage
 
@@ -31,10 +32,12 @@ class Printed(io.TextIOBase):
 
 
 class Host:
-    def __init__(self) -> None:
+    def __init__(self, is_incomplete: Callable[[], bool]) -> None:
+        arrivals = Arrivals(is_incomplete)
+        sys.meta_path.append(arrivals)
         os.chdir(ARTICLE)
         sys.path.insert(0, str(ARTICLE))
-        self.results = _read_results()
+        self.results = Results(arrivals.read_results)
         # By figure and language, each with the reader's source that it runs.
         self.stages: dict[tuple[str, str], tuple[str | None, Stage]] = {}
 
@@ -59,13 +62,9 @@ class Host:
         name, source = question["name"], question.get("source")
         figure = question.get("figure", name), question["language"]["code"]
         if figure not in self.stages or self.stages[figure][0] != source:
-            stage = Stage(_find(name, source), self.results, _read_results, source is not None)
+            stage = Stage(_find(name, source), self.results, source is not None)
             self.stages[figure] = source, stage
         return self.stages[figure][1]
-
-
-def _read_results() -> Any:
-    return unpack(Path("/results").read_bytes())
 
 
 def _find(name: str, source: str | None) -> Widget[Any]:

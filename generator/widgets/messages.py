@@ -32,6 +32,7 @@ class Question(TypedDict):
     defaults: NotRequired[Values]  # before this version: a control follows its default's change
     gesture: NotRequired[Gesture]
     frame: NotRequired[int]  # of a film, from 0; by default its poster
+    patient: NotRequired[bool]  # reach it in one answer, however far off it is
 
 
 class ControlState(TypedDict, total=False):
@@ -97,7 +98,8 @@ class TableSpec(TypedDict):
 
 
 class FilmState(TypedDict):
-    frame: int  # short of the one asked for if that is far off, or past the end
+    frame: int
+    seeking: bool  # the one asked for is farther off: ask again
     seconds: float  # for which this frame stays
     ended: bool
 
@@ -120,4 +122,4 @@ class Answer(TypedDict, total=False):
     untranslated: list[str]
     error: Failure
     fatal: bool  # from the worker: this Python is dead
-    later: bool  # from the worker, alone: ask again when the download is complete
+    later: bool  # from the worker, alone: ask again when another part has come

@@ -3,18 +3,18 @@
 import inspect
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from generator.widgets.controls import Scope
 from generator.widgets.decorator import Widget
+from generator.widgets.late import Results
 from generator.widgets.messages import Answer, ControlState, Gesture, Question, Values
 from generator.widgets.panels import Panel, View
 from generator.widgets.pointing import Changes, named, outcomes
 
 # A far frame is reached over many answers, so that the other figures get their turns.
-SECONDS_TO_SEEK = 0.1
+SECONDS_TO_SEEK = 0.05
 
 
 @dataclass
@@ -27,10 +27,8 @@ class Showing:
 
 
 class Stage:
-    def __init__(
-        self, widget: Widget[Any], results: Scope, copy_results: Callable[[], Scope], edited: bool
-    ) -> None:
-        self.widget, self.results, self.copy_results = widget, results, copy_results
+    def __init__(self, widget: Widget[Any], results: Results, edited: bool) -> None:
+        self.widget, self.results = widget, results
         # A training loop changes its weights in place, and a reader may change anything.
         self.gets_copies = edited or inspect.isgeneratorfunction(widget.function)
         self.showing: Showing | None = None
@@ -49,19 +47,24 @@ class Stage:
         answer["moved"] = list(changes)
         answer["controls"], _ = self.widget.settle({**wanted, **changes}, self.results, linked)
 
-        showing = self._reach(_values(answer["controls"]), question.get("frame"))
+        frame = question.get("frame", self.widget.poster)
+        seconds = math.inf if question.get("patient") else SECONDS_TO_SEEK
+        showing = self._reach(_values(answer["controls"]), frame, seconds)
         view = showing.view
         for panel in view.panels:
             for mark in panel.marks if isinstance(panel, Panel) else ():
                 self._check(named(mark.sets))
         answer["panels"], answer["readout"] = [panel.spec for panel in view.panels], view.readout
         if showing.later:
-            frame, ended = showing.frame, showing.ended
-            answer["film"] = {"frame": frame, "seconds": view.seconds, "ended": ended}
+            answer["film"] = {
+                "frame": showing.frame,
+                "seeking": showing.frame < frame and not showing.ended,
+                "seconds": view.seconds,
+                "ended": showing.ended,
+            }
 
-    def _reach(self, values: Values, frame: int | None) -> Showing:
-        deadline = time.monotonic() + (math.inf if frame is None else SECONDS_TO_SEEK)
-        frame = self.widget.poster if frame is None else frame
+    def _reach(self, values: Values, frame: int, seconds: float) -> Showing:
+        deadline = time.monotonic() + seconds
         showing, self.showing = self.showing, None  # a film that fails starts again
         if not showing or showing.values != values or not frame or showing.frame > frame:
             showing = self._start(values)
@@ -79,7 +82,7 @@ class Stage:
     def _start(self, values: Values) -> Showing:
         _, arguments = self.widget.settle(values, self.results)
         if self.gets_copies and (names := arguments.keys() - self.widget.controls.keys()):
-            copies = self.copy_results()
+            copies = self.results.read()
             arguments |= {name: copies[name] for name in names}
         shown = self.widget(**arguments)
         if isinstance(shown, Iterator):

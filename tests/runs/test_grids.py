@@ -9,7 +9,7 @@ import pytest
 from generator.faults import BuildError
 from generator.training.loop import train
 from generator.training.recipe import Recipe
-from tests.driving import Figure, snapshot
+from tests.driving import Figure
 from tests.runs.projects import article, edit, one_run, page, runs_of
 from tests.runs.test_leaks import opened
 
@@ -68,8 +68,8 @@ def test_a_grid_of_networks_ships_only_the_weights_that_are_asked_for(build, tmp
     assert (cells[3][0]["loss"], "network" in cells[3][0]) == (alone["loss"], False)
 
     def ships():
-        [payload] = [d for name, d in snapshot(tmp_path / "build").items() if "/article." in name]
-        return any(weights.tobytes() in part for part in opened(payload))
+        [payload] = tmp_path.glob("build/site/assets/later-results.*")
+        return any(weights.tobytes() in part for part in opened(payload.read_bytes()))
 
     assert not ships()
     assert build(article({"runs.toml": f"{runs}publish = ['network']"})).trained == 0
