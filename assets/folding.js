@@ -1,5 +1,5 @@
 // While Python starts, a long page must leave it the processor. So until then a stylesheet keeps far
-// blocks from being laid out, and this unfolds them: first those that come near, and later all.
+// blocks from being laid out, and this unfolds them: first those that come near or to life, then all.
 
 import { all } from "./query.js";
 
@@ -9,14 +9,27 @@ const QUICK_MS = 1000, LONGEST_WAIT_MS = 6000;
 const TURN_MS = 8; // of unfolding, between which the page answers the reader
 
 const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const upon = (type) => new Promise((resolve) => addEventListener(type, resolve, { once: true }));
 
 // To measure such an element is to lay it out.
 export const isFolded = (element) => Boolean(element.closest(FOLDED));
 
-async function spareTime() {
-  const started = upon("started");
-  const isQuick = await Promise.race([upon("downloaded"), after(QUICK_MS)]);
+// Until every figure has had its first answer. `onAnswer` is given those that just had theirs.
+function figuresStarted(onAnswer) {
+  const waiting = () => all("[data-widget]:is([data-state=static], [data-state=loading])");
+  let before = waiting();
+  return new Promise((resolve) => {
+    const watcher = new MutationObserver(() => {
+      const now = waiting();
+      onAnswer(before.filter((figure) => !now.includes(figure)));
+      if (!(before = now).length) resolve(watcher.disconnect());
+    });
+    for (const figure of before) watcher.observe(figure, { attributeFilter: ["data-state"] });
+  });
+}
+
+async function spareTime(started) {
+  const downloaded = new Promise((resolve) => addEventListener("downloaded", resolve));
+  const isQuick = await Promise.race([downloaded, after(QUICK_MS)]);
   if (isQuick) await Promise.race([started, after(LONGEST_WAIT_MS)]);
 }
 
@@ -31,6 +44,7 @@ function keepingPlace(change) {
 
 // `fit(blocks)` is called with those that have their true size now.
 export async function unfoldInTime(fit) {
+  if (!all(FOLDED).length) return;
   const near = new IntersectionObserver((entries) => {
     unfold(entries.filter((entry) => entry.isIntersecting).map((entry) => entry.target));
   }, { rootMargin: "100% 0px" });
@@ -49,7 +63,8 @@ export async function unfoldInTime(fit) {
   for (const block of all(FOLDED)) near.observe(block);
   // A jump must land where its target will stay.
   addEventListener("click", ({ target }) => target.closest("a[href^='#']") && unfold(all(FOLDED)));
-  await spareTime();
+  const blocksOf = (figures) => figures.flatMap((figure) => figure.closest(FOLDED) ?? []);
+  await spareTime(figuresStarted((figures) => unfold(blocksOf(figures))));
   for (let count = 1; all(FOLDED).length; await after(0)) {
     const begun = performance.now();
     unfold(all(FOLDED).slice(0, count));

@@ -53,10 +53,6 @@ function attach() {
   for (const widget of widgets) FEATURES.forEach((add) => add(widget));
   followLinks(widgets);
   for (const widget of widgets) widget.start();
-  const answers = widgets.map((widget) =>
-    new Promise((resolve) => widget.addEventListener("answer", resolve, { once: true }))
-  );
-  Promise.all(answers).then(() => dispatchEvent(new Event("started")));
   addEventListener("downloaded", () => rehearse({ ...style, typed: [] }), { once: true });
   if (!globalThis.katex && document.querySelector(".card .katex")) loadTex();
 }

@@ -6,7 +6,7 @@ import { element } from "./elements.js";
 const PATIENCE_MS = 250;
 
 export function addNotice(widget) {
-  const { figure, screen, python: { download }, style: { strings } } = widget;
+  const { figure, screen, language, python: { download }, style: { strings } } = widget;
   const words = element("span", { role: "status" });
   const share = element("span", { "aria-hidden": "true" });
   const retry = element("button", { type: "button", "data-action": "retry" }, strings.retry);
@@ -29,7 +29,7 @@ export function addNotice(widget) {
     if (!widget.busy || widget.python.holdsUp(widget)) settle();
     else timer ??= setTimeout(() => show(overdue = true), PATIENCE_MS);
     const key = reason(), { error, lagging } = widget;
-    const loading = download.percent < 100 ? ` ${download.percent}%` : "";
+    const loading = download.percent < 100 ? ` ${download.percent}${language.percent}` : "";
     const text = key ? strings[key] : "";
     notice.hidden = !key;
     retry.hidden = key !== "no_download";

@@ -377,9 +377,10 @@ def race(neuron: int, races: Record, neurons: Record) -> View:
     start = races.start[:, :, [neuron]]
     p = start.shape[1]
     times, waves = flow.follow(flow.to_waves(start)[..., 0])  # a column for each frequency
-    power = p / 2 * (abs(waves[:, :2]) ** 2).sum(axis=1)
     bet = 1 + times[-1].argmin()
-    panels = [_race("The flow", times.T * p / races.rate, power.T, bet, bet, end=700)]
+    epochs, waves = times[::3] * p / races.rate, waves[::3]  # enough for smooth curves
+    power = p / 2 * (abs(waves[:, :2]) ** 2).sum(axis=1)
+    panels = [_race("The flow", epochs.T, power.T, bet, bet, end=700)]
     for title, run in ("SGD", races.sgd), ("AdamW", races.adamw):
         power = 10 ** (run.log_power[neuron] / 32)
         panels.append(_race(title, run.epochs, power, bet, run.winner[neuron], run.epochs[-1]))

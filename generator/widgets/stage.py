@@ -3,7 +3,7 @@
 import inspect
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,8 @@ from generator.widgets.pointing import Changes, named, outcomes
 
 # A far frame is reached over many answers, so that the other figures get their turns.
 SECONDS_TO_SEEK = 0.05
+
+Arguments = dict[str, Any]  # of the widget's function
 
 
 @dataclass
@@ -45,11 +47,12 @@ class Stage:
             now = {state["name"]: state["default"] for state in states}
             changes |= {name: None for name in now if before.get(name) != now[name]}
         answer["moved"] = list(changes)
-        answer["controls"], _ = self.widget.settle({**wanted, **changes}, self.results, linked)
+        states, arguments = self.widget.settle({**wanted, **changes}, self.results, linked)
+        answer["controls"] = states
 
         frame = question.get("frame", self.widget.poster)
         seconds = math.inf if question.get("patient") else SECONDS_TO_SEEK
-        showing = self._reach(_values(answer["controls"]), frame, seconds)
+        showing = self._reach(_values(states), arguments, frame, seconds)
         view = showing.view
         for panel in view.panels:
             for mark in panel.marks if isinstance(panel, Panel) else ():
@@ -63,11 +66,11 @@ class Stage:
                 "ended": showing.ended,
             }
 
-    def _reach(self, values: Values, frame: int, seconds: float) -> Showing:
+    def _reach(self, values: Values, arguments: Arguments, frame: int, seconds: float) -> Showing:
         deadline = time.monotonic() + seconds
         showing, self.showing = self.showing, None  # a film that fails starts again
         if not showing or showing.values != values or not frame or showing.frame > frame:
-            showing = self._start(values)
+            showing = self._start(values, arguments)
         while showing.later and showing.frame < frame and not showing.ended:
             try:
                 showing.view = _checked(next(showing.later))
@@ -79,8 +82,7 @@ class Stage:
         self.showing = showing
         return showing
 
-    def _start(self, values: Values) -> Showing:
-        _, arguments = self.widget.settle(values, self.results)
+    def _start(self, values: Values, arguments: Arguments) -> Showing:
         if self.gets_copies and (names := arguments.keys() - self.widget.controls.keys()):
             copies = self.results.read()
             arguments |= {name: copies[name] for name in names}
@@ -91,20 +93,19 @@ class Stage:
 
     def _point(self, gesture: Gesture) -> Changes:
         """The first outcome that changes anything. A drag is judged by the view it began on."""
-        values = self._settled(gesture["values"])
+        states, arguments = self.widget.settle(gesture["values"], self.results)
+        values = _values(states)
         known = (s for s in (self.showing, self.grasped) if s and s.values == values)
-        self.grasped = next(known, None) or self._start(values)
+        self.grasped = next(known, None) or self._start(values, arguments)
         panel = self.grasped.view.panels[gesture["panel"]]
         assert isinstance(panel, Panel)
         changes: Changes = {}
         for changes in outcomes(panel, gesture):
             self._check(list(changes))
-            if self._settled({**values, **changes}) != values:
+            states, _ = self.widget.settle({**values, **changes}, self.results)
+            if _values(states) != values:
                 break
         return changes
-
-    def _settled(self, wanted: Mapping[str, object]) -> Values:
-        return _values(self.widget.settle(wanted, self.results)[0])
 
     def _check(self, names: list[str]) -> None:
         for name in names:
