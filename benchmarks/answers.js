@@ -2,7 +2,8 @@
 // and until the frame that shows it has been drawn. `settled()` gives those since its last call.
 
 {
-  let asked, times = [], drawn = Promise.resolve(), answer;
+  const times = [];
+  let asked, drawn = Promise.resolve(), answer;
   new MutationObserver((changes) => {
     const figure = changes.find(({ target }) => target.matches(".timed"))?.target;
     if (figure?.ariaBusy && !asked) {

@@ -29,14 +29,16 @@ def drag(element: Locator, count: int) -> Iterator[None]:
     element.hover()
     element.page.mouse.down()
     for place in _places(area, count):
-        yield element.page.mouse.move(*place)
+        element.page.mouse.move(*place)
+        yield
     element.page.mouse.up()
 
 
 def click(element: Locator, count: int) -> Iterator[None]:
     element.hover()
     for place in _places(element, count):
-        yield element.page.mouse.click(*place)
+        element.page.mouse.click(*place)
+        yield
 
 
 def choose(element: Locator, count: int) -> Iterator[None]:
@@ -47,7 +49,8 @@ def choose(element: Locator, count: int) -> Iterator[None]:
 
 def type_in(element: Locator, count: int) -> Iterator[None]:
     for n in range(count):
-        yield element.press("Backspace" if n % 2 else "1")
+        element.press("Backspace" if n % 2 else "1")
+        yield
 
 
 CONTROLS: dict[str, tuple[str, Gesture]] = {

@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.chromium import find_chromium
 from generator import pipeline
 from generator.markup.maths import Typesetter
-from tests.driving import COMMAND, ROOT, write
+from tests.driving import COMMAND, ROOT, generator, write
 
 NO_BROWSER = (
     "No Chromium was found. Install it (Debian: `apt-get install chromium`; anywhere: "
@@ -37,6 +37,15 @@ def build(tmp_path, typesetter):
         return pipeline.build(pipeline.Options(root, **options), typesetter)
 
     return build
+
+
+@pytest.fixture(scope="module")
+def built(request, tmp_path_factory):
+    """The output folder of the test module's `PROJECT`."""
+    root = write(tmp_path_factory.mktemp("project"), request.module.PROJECT)
+    done = generator("build", root)
+    assert done.returncode == 0, done.stderr
+    return root / "build"
 
 
 @pytest.fixture(scope="session")

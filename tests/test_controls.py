@@ -135,3 +135,16 @@ def test_shared_controls_must_start_alike():
     places = [Place("widgets.py", line) for line in (1, 2, 3)]
     views = [{"shared": [["k", default]]} for default in "112"]
     assert [fault.place for fault in _disagreements(places, views)] == places[2:]
+
+
+def test_a_far_poster_takes_many_answers_unless_the_asker_is_patient(monkeypatch):
+    monkeypatch.setattr("generator.widgets.stage.SECONDS_TO_SEEK", -1)
+
+    @widget(poster=3)
+    def film():
+        yield from (View(readout=n) for n in range(9))
+
+    ask = stage_of(film)
+    steps = [(answer["readout"], answer["film"]["seeking"]) for answer in (ask(), ask(), ask())]
+    assert steps == [("1", True), ("2", True), ("3", False)]
+    assert stage_of(film)(patient=True)["readout"] == "3"

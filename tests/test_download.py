@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.chromium import ALL_LIVE
 from benchmarks.hosting import Host, Link, hosted
-from tests.driving import ROOT, Figure, generator, until, write
+from tests.driving import ROOT, Figure, until
 
 WIDGETS = """
 import numpy as np
@@ -21,7 +22,7 @@ from generator.widgets import *
 @widget(n=Slider("n", 0, 3))
 def plain(n):
     if n == 1:
-        return View(readout=f"{np.fft.fft([1, 2])[0].real:.0f}")
+        return View(readout=f"{np.polynomial.Polynomial([1, 2])(1):.0f}")
     if n == 2:
         try:
             import fractions
@@ -34,26 +35,24 @@ def plain(n):
 @widget()
 def chance():
     return View(readout=f"{np.random.default_rng(0).integers(1)}")
+
+
+@widget()
+def measured(data):
+    return View(readout=data.word)
 """
 PROJECT = {
-    "content/a/en.md": "# A $x$\n/// widget | plain\n///\n/// widget | chance\n///",
+    "content/a/en.md": "# A $x$\n/// widget | plain\n///\n/// widget | chance\n///"
+    "\n/// widget | measured\n///",
+    "content/a/analysis.py": "def data():\n    return {'word': 'result'}",
     "content/a/widgets.py": WIDGETS,
     "content/b/en.md": "# B\n/// widget | plain\n///",
     "content/b/widgets.py": WIDGETS + "# another article",
 }
 PAGE = "site/en/a/index.html"
-LIVE = "!document.querySelector('[data-widget]:not([data-state=live])')"
 POLICY = re.search(
     r"Content-Security-Policy: ([^`]*)", (ROOT / "docs/deploying.md").read_text("utf-8")
 )[1]
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    root = write(tmp_path_factory.mktemp("download"), PROJECT)
-    done = generator("build", root)
-    assert done.returncode == 0, done.stderr
-    return root / "build"
 
 
 class Network:
@@ -65,7 +64,7 @@ class Network:
 
         class Troubled(Host):
             def do_GET(self):
-                name = re.split("[-.]", Path(self.path).name)[0]
+                name = re.split("[._]", Path(self.path).name)[0]
                 network.asked[name] += 1
                 trouble = troubles[name].pop(0) if troubles.get(name) else "none"
                 if trouble == "hang":
@@ -110,16 +109,26 @@ def wind_until(page, condition):
 
 
 def test_a_figure_starts_without_the_rest_and_waits_for_it_only_in_need(reach):
-    network = Network(later=["hang"] * 99, KaTeX_Math=["hang"] * 99)
+    network = Network(later=["hang"] * 99, KaTeX=["hang"] * 99)
     with reach(network) as page:
         plain, chance = Figure(page, "plain"), Figure(page, "chance")
         assert plain.set(n=3) == "4"
+        assert Figure(page, "measured").set() == "result"
         plain.move("n", 2)
         plain.root.locator(".notice p").wait_for()
         assert (plain.state, plain.readout, chance.state) == ("live", "4", "loading")
         network.mended.set()
         assert plain.settle().readout == "1/2"
         assert (plain.set(n=1), chance.settle().readout) == ("3", "0")
+
+
+def test_only_a_figure_that_takes_results_waits_for_them(reach):
+    network = Network(**{"later-results": ["hang"] * 99})
+    with reach(network) as page:
+        measured = Figure(page, "measured")
+        assert (Figure(page, "plain").set(n=3), measured.state) == ("4", "loading")
+        network.mended.set()
+        assert measured.set() == "result"
 
 
 def test_a_busy_page_does_not_take_its_download_for_dead(reach):
@@ -173,7 +182,7 @@ def test_another_article_and_another_visit_download_nothing_again(built, browser
             sent.append({Path(address).name.split(".")[0] for address in link.sent})
             link.sent.clear()
     assert {"pyodide", "numpy", "later"} < sent[0]
-    assert sent[1:] == [{"index", "article"}, set()]
+    assert sent[1:] == [{"index", "article", "later-results"}, set()]
 
 
 @pytest.mark.slow
@@ -181,7 +190,7 @@ def test_another_article_and_another_visit_download_nothing_again(built, browser
 def test_every_engine_runs_under_the_documented_policy(built, engine, edition):
     with hosted(built, host=Network(POLICY).host) as url:
         engine.open(url + edition)
-        engine.wait(LIVE)
+        engine.wait(ALL_LIVE)
         assert engine.move("plain", n=1) == "3"
 
 
@@ -191,9 +200,9 @@ def test_every_engine_waits_for_a_late_module(built, engine):
     with hosted(built, host=network.host) as url:
         engine.open(url + PAGE)
         assert engine.move("plain", n=3) == "4"
-        assert not engine.evaluate(LIVE)
+        assert not engine.evaluate(ALL_LIVE)
         network.mended.set()
-        engine.wait(LIVE)
+        engine.wait(ALL_LIVE)
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.driving import ROOT, Figure, generator, until, write
+from tests.driving import ROOT, Figure, until
 
 NAMES = ("descent", "sweep", "choose", "cells", "drag", "sketch", "dollars", "dense")
 PROJECT = {
@@ -21,14 +21,6 @@ PROJECT = {
 }
 expect.set_options(timeout=60_000)  # on a busy machine too
 HANDS = ("mouse", "touch", "keyboard")
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    root = write(tmp_path_factory.mktemp("gallery"), PROJECT)
-    done = generator("build", root)
-    assert done.returncode == 0, done.stderr
-    return root / "build"
 
 
 @pytest.fixture(scope="module")

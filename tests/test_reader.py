@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from benchmarks.chromium import ALL_LIVE
 from benchmarks.hosting import hosted
-from tests.driving import generator, write
 
-LIVE = "!document.querySelector('[data-widget]:not([data-state=live])')"
+UNFOLDED = "!document.querySelector('.folding article > :not([data-unfolded])')"
 TALL = r"$\smash{\displaystyle\int_a^b \dfrac{f^2}{g_j}}$"
 
 
@@ -62,11 +62,8 @@ PLACE = """() => {
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    root = write(tmp_path_factory.mktemp("reader"), PROJECT)
-    done = generator("build", root)
-    assert done.returncode == 0, done.stderr
-    with hosted(root / "build/site") as url:
+def site(built):
+    with hosted(built / "site") as url:
         yield url
 
 
@@ -76,6 +73,7 @@ def without_python(page):
 
 def read_to(page, start):
     """To the middle of that paragraph, with a proof open above it."""
+    page.wait_for_function(UNFOLDED)
     page.locator("details:not(.source)").first.evaluate("proof => proof.open = true")
     page.get_by_text(start).evaluate(
         """async (p) => {
@@ -118,6 +116,21 @@ def test_a_translation_with_other_paragraphs_opens_in_the_same_section(site, vis
         assert page.evaluate("scrollY") == 0
 
 
+def test_far_blocks_wait_for_python_but_not_when_a_link_leads_there(site, visit):
+    is_skipped = "block => !block.firstElementChild.checkVisibility({contentVisibilityAuto: true})"
+
+    def stop_time(page):
+        without_python(page)
+        page.add_init_script("setTimeout = () => 0")
+
+    with visit(site + "en/a/index.html", before=stop_time) as page:
+        last = page.locator("article > details").last
+        assert last.evaluate(is_skipped)
+        page.locator(".contents").get_by_text("word 6").click()
+        assert not last.evaluate(is_skipped)
+        assert 0 <= page.get_by_role("heading", name="word 6").bounding_box()["y"] < 50
+
+
 def test_the_contents_are_in_reach_on_a_phone(site, visit):
     with visit(site + "en/a/index.html", 360, before=without_python, has_touch=True) as page:
         button = page.locator(".menu-button")
@@ -143,7 +156,7 @@ def test_coloured_words_do_not_look_like_links(site, visit):
 def test_a_phone_prints_the_same_paper_as_a_desk(site, visit, tmp_path):
     def printed(width):
         with visit(site + "en/a/index.html", width) as page:
-            page.wait_for_function(LIVE, timeout=60_000)
+            page.wait_for_function(ALL_LIVE, timeout=60_000)
             page.pdf(path=(pdf := tmp_path / f"{width}.pdf"), format="A4")
             assert page.locator("details[open]").count() == 0
         subprocess.run(["pdftoppm", "-r", "50", "-gray", pdf, pdf.with_suffix("")], check=True)
@@ -173,8 +186,11 @@ def test_no_engine_clips_a_tall_formula(site, engine):
 @pytest.mark.slow
 def test_every_engine_keeps_the_place(site, engine):
     engine.open(site + "en/a/index.html")
-    engine.evaluate("document.fonts.ready.then(() => scrollTo(0, 5000))")
+    engine.evaluate("document.fonts.ready.then(() => scrollTo(0, 3000))")
+    engine.evaluate("new Promise((done) => setTimeout(done, 200))")
     before = engine.evaluate(f"({PLACE})()")
+    engine.wait(UNFOLDED)
+    assert engine.evaluate(f"({PLACE})()") == [before[0], pytest.approx(before[1], abs=0.05)]
     link = "document.querySelector('.languages [lang=pl]')"
     engine.evaluate(f"{link}.dispatchEvent(new Event('contextmenu', {{ bubbles: true }}))")
     engine.open(engine.evaluate(f"{link}.href"))

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.hosting import hosted
 from generator.browser.contents import OFFERED
 from generator.faults import BuildError
-from tests.driving import ROOT, Figure, generator, until, write
+from tests.driving import ROOT, Figure, until
 
 WIDGETS = """
 import numpy as np
@@ -54,14 +54,6 @@ PROJECT = {
     "content/a/analysis.py": "def table():\n    return {'seed': 0, 'seeds': [[1, 2], [3, -4]]}",
     "content/b/pl.md": "# Bez widżetów",
 }
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    root = write(tmp_path_factory.mktemp("widgets"), PROJECT)
-    done = generator("build", root)
-    assert done.returncode == 0, done.stderr
-    return root / "build"
 
 
 @pytest.fixture(scope="module")

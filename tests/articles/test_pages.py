@@ -8,6 +8,7 @@ import tomllib
 
 import pytest
 
+from benchmarks.chromium import ALL_LIVE
 from benchmarks.hosting import hosted
 from generator.language import has_words
 from generator.markup.document import parse
@@ -16,7 +17,6 @@ from tests.driving import ROOT, Figure
 SLUGS, LANGUAGES = ("cyclic-groups", "permutations"), ("pl", "ru", "en")
 PAGES = [f"{language}/{slug}/index.html" for slug in SLUGS for language in LANGUAGES]
 FRONTS = ["index.html", "ru/index.html", "en/index.html"]
-LIVE = "!document.querySelector('[data-widget]:not([data-state=live])')"
 
 
 @pytest.mark.parametrize("slug", SLUGS)
@@ -48,7 +48,7 @@ def test_translations_agree(slug):
 def test_accessible_in_both_themes_and_at_both_widths(path, articles, visit, violations):
     """The light theme on a desk, and the dark one on a phone."""
     with visit(articles / "site" / path) as page:
-        page.wait_for_function(LIVE, timeout=60_000)
+        page.wait_for_function(ALL_LIVE, timeout=60_000)
         page.evaluate("document.querySelectorAll('details').forEach(block => block.open = true)")
         assert violations(page) == []
         page.emulate_media(color_scheme="dark")
@@ -72,7 +72,7 @@ def test_widgets_go_live(edition, articles, visit, tmp_path):
     with hosted(articles) as url:
         address = alone if edition == "single file" else f"{url}site/{PAGES[0]}"
         with visit(address) as page:
-            page.wait_for_function(LIVE, timeout=60_000)
+            page.wait_for_function(ALL_LIVE, timeout=60_000)
             assert "0,623 + 0,782i" in Figure(page, "characters").set(p=7, m=2, k=4)
             softmax = Figure(page, "softmax")
             assert softmax.set(a=1, b=2) != softmax.set(a=40, b=50)
@@ -122,7 +122,8 @@ def test_sizes_and_links(articles):
         for path in (PAGES[0], PAGES[4])
     ]
     assert gzipped(scripts[0]) < 9_200_000
-    assert gzipped(path for path in scripts[1] if path.name.startswith("article")) < 2_000_000
+    own = [path for path in scripts[1] if re.match("article|later-results", path.name)]
+    assert gzipped(own) < 2_000_000
 
 
 @pytest.mark.parametrize(
