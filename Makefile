@@ -7,7 +7,7 @@ site: .venv/installed
 	$(BIN)/python -m generator build
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --maxprocesses 8
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -13,7 +13,10 @@ from playwright.sync_api import sync_playwright
 from benchmarks.chromium import find_chromium
 from generator import pipeline
 from generator.markup.maths import Typesetter
-from tests.driving import COMMAND, ROOT, generator, write
+from tests.driving import ROOT, generator, write
+
+# Tests run side by side, and then a library's threads mostly wait for one another.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 NO_BROWSER = (
     "No Chromium was found. Install it (Debian: `apt-get install chromium`; anywhere: "
@@ -90,35 +93,22 @@ def visit(browser):
     return visit
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The articles' tests go last, so that the others run while the draft is built."""
-    items.sort(key=lambda item: "articles" in item.fixturenames)
-
-
-@pytest.fixture(scope="session", autouse=True)
-def drafting(request, tmp_path_factory):
-    if "BUILT" in os.environ or not any(
-        "articles" in i.fixturenames for i in request.session.items
-    ):
-        yield None
-        return
-    folder = tmp_path_factory.mktemp("articles")
-    command = [*COMMAND, "build", "--draft", "--out", folder / "out"]
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log)
-    yield process, folder
-    process.terminate()
-    process.wait()
+    """Tests that share a build go to one worker."""
+    for item in items:
+        shares_draft = "articles" in item.fixturenames and "BUILT" not in os.environ
+        item.add_marker(pytest.mark.xdist_group("draft" if shares_draft else item.path.stem))
 
 
 @pytest.fixture(scope="session")
-def articles(drafting):
+def articles(tmp_path_factory):
     """The output folder of both articles: a fresh draft, unless BUILT names a finished build."""
-    if not drafting:
+    if "BUILT" in os.environ:
         return Path(os.environ["BUILT"]).resolve()
-    process, folder = drafting
-    assert process.wait() == 0, (folder / "log").read_text()
-    return folder / "out"
+    done = generator("build", "--draft", "--out", out := tmp_path_factory.mktemp("articles"))
+    assert done.returncode == 0, done.stderr
+    return out
 
 
 @pytest.fixture

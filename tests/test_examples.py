@@ -39,15 +39,6 @@ def project(tmp_path_factory):
     return root
 
 
-@pytest.fixture(autouse=True)
-def one_thread():
-    """As in a build. On a busy machine, torch's threads mostly wait for one another."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(before)
-
-
 @pytest.fixture
 def code(project, monkeypatch):
     """`code("digits/train.py")` is what that file defines."""

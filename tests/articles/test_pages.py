@@ -126,6 +126,11 @@ def test_sizes_and_links(articles):
     assert gzipped(own) < 2_000_000
 
 
+@pytest.mark.slow
+def test_the_polish_article_fits_in_one_file_of_12_megabytes(articles, trained):
+    assert (articles / "offline/cyclic-groups.pl.html").stat().st_size <= 12_000_000
+
+
 @pytest.mark.parametrize(
     ("path", "fact"), [(PAGES[0], "09.2026"), (PAGES[3], "https://habr.com/ru/articles/851214")]
 )
