@@ -7,6 +7,7 @@ import sys
 
 SECTIONS = (
     "sites",
+    "attachments",
     "epoch",
     "sweep",
     "experiments",

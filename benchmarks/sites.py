@@ -1,19 +1,18 @@
-"""Sites full of formulas, beside Hugo, which typesets them too, and Sphinx, which does not."""
+"""Sites full of formulas, beside Hugo, which typesets them too, and Sphinx, which does not.
 
-import random
+`python -m benchmarks.sites 50 papers` runs only some of the cases. Hugo needs about ten minutes for
+1,000 pages.
+"""
+
+import re
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.measuring import GENERATOR, compare, cost, median, scratch, show, write
+from benchmarks.measuring import GENERATOR, Cost, compare, cost, median, scratch, show, write
+from benchmarks.texts import SENTENCES, bibliography, formulas, paper
 
-SHAPES = (
-    r"x_{%d} + y^{%d}",
-    r"\chi_{%d}(k) = e^{2\pi i k/%d}",
-    r"\frac{a_{%d}}{b + %d}",
-    r"\sum_{k=0}^{%d} \cos(%d \omega k)",
-    r"\sqrt{%d} \le \lVert W \rVert_{%d}",
-)
 HUGO = {
     "hugo.toml": """disableKinds = ["taxonomy", "term", "rss"]
 [markup.goldmark.extensions.passthrough]
@@ -26,21 +25,8 @@ delimiters = { block = [["$$", "$$"]], inline = [["$", "$"]] }
     "layouts/list.html": '{{ range .Pages }}<a href="{{ .Permalink }}">{{ .Title }}</a>{{ end }}',
 }
 SPHINX = {"conf.py": "", "index.rst": "Index\n=====\n\n.. toctree::\n   :glob:\n\n   p*\n"}
-
-
-def page(number: int, formulas: int, rst: bool = False) -> str:
-    """Every formula is distinct, and every tenth is a display."""
-    draw = random.Random(number)
-    inline, display = (":math:`%s`", "\n\n.. math:: %s\n\n") if rst else ("$%s$", "\n\n$$%s$$\n\n")
-    text = f"Page {number}\n=========\n\n" if rst else f"---\ntitle: Page {number}\n---\n"
-    for n in range(formulas):
-        tex = draw.choice(SHAPES) % (number, n)
-        text += "The *next* step needs " + (display if n % 10 == 9 else inline + " and ") % tex
-    return text + "so it ends.\n"
-
-
-def ours(root: Path, pages: int, formulas: int) -> Path:
-    return write(root, {f"content/p{n}/en.md": page(n, formulas) for n in range(pages)})
+CASES = ("50", "100", "1000", "long", "papers")
+FORMULAS = 300
 
 
 def rebuild(file: Path, addition: str, *command: str | Path) -> float:
@@ -52,31 +38,78 @@ def rebuild(file: Path, addition: str, *command: str | Path) -> float:
     return median(once)
 
 
-def run() -> None:
+def ours(pages: dict[str, str]) -> tuple[Cost, float]:
+    """A cold build, and one after an edit. `pages` are by their path from content/."""
     with scratch() as root:
-        cost(*GENERATOR, "build", ours(root / "warm-up", 1, 1))
-        build = (*GENERATOR, "build", ours(root / "ours", 100, 300))
-        cold, again = {}, {}
+        build = (*GENERATOR, "build", root)
+        write(root / "content", pages)
+        colds = []
+        for _ in range(3 if len(pages) <= 100 else 1):
+            shutil.rmtree(root / "build", ignore_errors=True)
+            colds.append(cost(*build))
+        edited = rebuild(root / "content" / next(iter(pages)), "\nMore $z$.\n", *build)
+        return sorted(colds)[len(colds) // 2], edited
 
-        sources = {f"p{n}.rst": page(n, 300, rst=True) for n in range(100)}
-        source = write(root / "sphinx", SPHINX | sources)
-        sphinx = (sys.executable, "-m", "sphinx", "--quiet", source, source / "_build")
-        cost(*sphinx)
-        again["Sphinx"] = rebuild(source / "p7.rst", "\nMore :math:`z`.\n", *sphinx)
-        if program := shutil.which("hugo"):
-            write(root / "hugo", HUGO | {f"content/p{n}.md": page(n, 300) for n in range(100)})
-            hugo = (program, "--source", root / "hugo", "--cacheDir", root / "hugo-cache")
-            cold["Hugo"] = cost(*hugo).seconds
-            again["Hugo"] = rebuild(root / "hugo/content/p7.md", "\nMore $z$.\n", *hugo)
+
+def hugo(pages: dict[str, str]) -> dict[str, float]:
+    """Its cold build, by its name."""
+    if not (program := shutil.which("hugo")):
+        show("Hugo", "not on PATH, so not measured; conda-forge has it")
+        return {}
+    with scratch() as root:
+        write(root, HUGO)
+        write(root / "content", pages)
+        return {"Hugo": cost(program, "--source", root, "--cacheDir", root / "cache").seconds}
+
+
+def sphinx(count: int) -> float:
+    """Its build after an edit."""
+    with scratch() as root:
+        write(root, SPHINX | {f"p{n}.rst": formulas(n, FORMULAS, rst=True) for n in range(count)})
+        build = (sys.executable, "-m", "sphinx", "--quiet", root, root / "_build")
+        cost(*build)
+        return rebuild(root / "p0.rst", "\nMore :math:`z`.\n", *build)
+
+
+def pages_of_formulas(count: int) -> None:
+    pages = {f"p{n}/en.md": formulas(n, FORMULAS) for n in range(count)}
+    cold, edited = ours(pages)
+    compare(f"Cold, {count} pages of {FORMULAS} formulas", cold.seconds, **hugo(pages))
+    show("  peak memory", f"{cold.megabytes:.0f} MB")
+    compare("  after one edit, in a new process", edited, Sphinx=sphinx(count))
+
+
+def long_page() -> None:
+    cold, edited = ours({"a/en.md": formulas(0, 3000)})
+    show("Cold, one page of 3,000 formulas", cold)
+    compare("  after one edit", edited)
+
+
+def papers() -> None:
+    """Hugo does less here: theorems, references and citations stay plain text to it."""
+    places = [(n, language) for n in range(17) for language in SENTENCES]
+    pages = {f"p{n}/{language}.md": paper(n, language, 0) for n, language in places}
+    unlabelled = {file: re.sub(r"\\label\{.*?\}", "", text) for file, text in pages.items()}
+    cold, edited = ours(pages)
+    compare("Cold, 17 papers in three languages", cold.seconds, **hugo(unlabelled))
+    compare("  after one edit", edited)
+
+    pages = {f"p{n}/{language}.md": paper(n, language, 200) for n, language in places}
+    cold, edited = ours(pages | {"references.bib": bibliography(200)})
+    show("Cold, the same with 20 of 200 works cited in each", cold)
+    compare("  after one edit", edited)
+
+
+def run(cases: Sequence[str] = CASES) -> None:
+    with scratch() as root:  # what a machine does only once
+        warm_up = {"a/en.md": paper(0, "en", 1), "references.bib": bibliography(1)}
+        cost(*GENERATOR, "build", write(root / "content", warm_up).parent)
+    for case in cases:
+        if case.isdigit():
+            pages_of_formulas(int(case))
         else:
-            show("Hugo", "not on PATH, so not measured; conda-forge has it")
+            {"long": long_page, "papers": papers}[case]()
 
-        compare("Cold, 100 pages of 300 formulas", cost(*build).seconds, **cold)
-        edited = rebuild(root / "ours/content/p7/en.md", "\nMore $z$.\n", *build)
-        compare("Rebuild after one edit, new process", edited, **again)
 
-    for pages, formulas in ((1000, 300), (1, 3000)):
-        with scratch() as root:
-            build = (*GENERATOR, "build", ours(root, pages, formulas))
-            show(f"Cold, {pages} × {formulas} formulas", cost(*build))
-            compare("  after one edit", rebuild(root / "content/p0/en.md", "\nMore $z$.\n", *build))
+if __name__ == "__main__":
+    run(sys.argv[1:] or CASES)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generator.citations import pandoc
+from generator.citations import pandoc, processor
 from generator.citations.bibtex import Bibtex
 from generator.faults import BuildError
 
@@ -46,12 +46,19 @@ WORKS = {
     ),
     "maths": (r"title = {On $\overline{M}_{0,n}$}", r"On ⟦\overline{M}_{0,n}⟧"),
     "unknown": (r"title = {A \zork{B} \blip}", r"A B \blip"),
-    "child": ("author = {A. Bee}, title = {Part}, crossref = {PARENT}", None),
-    "editors": ("editor = {E. Fox and G. Hay}, title = {T}, edition = {Second}", None),
-    "arxiv": ("title = {T}, journal = {arXiv preprint arXiv:2101.00001}", None),
+    "arxiv": (
+        "title = {T}, journal = {arXiv preprint arXiv:2101.00001}",
+        "T arXiv preprint arXiv:2101.00001",
+    ),
     "eprint": ("title = {T}, eprint = {https://x.org/a.pdf}", "T"),
-    "note": ("title = {T}, note = {Online (https://x.org/~me/a--b_c).}", None),
-    "both": ("title = {T}, doi = {https://doi.org/10.1/a\\_b}, eprint = {2101.00001v2}", None),
+    "note": (
+        "title = {T}, note = {Online (https://x.org/~me/a--b_c).}",
+        "T Online (https://x.org/~me/a--b_c).",
+    ),
+    "both": (
+        "title = {T}, doi = {https://doi.org/10.1/a\\_b}, eprint = {2101.00001v2}",
+        "T arXiv:2101.00001",
+    ),
     "bodies": (
         "title = {One}, publisher = {Wiley and Sons}, keywords = undefined",
         "One Wiley and Sons",
@@ -65,6 +72,12 @@ KINDS = r"""
 @phdthesis{phd, author = {A. Bee}, title = {T}, school = {MIT}, year = 2001}
 @techreport{report, author = {A. Bee}, title = {T}, institution = {MIT}, number = {TR-1}}
 """
+SHOWN_KINDS = {
+    "child": "Part A. Bee Whole: Sub, ed. C. Dee, 2001",
+    "editors": "T E. Fox, G. Hay (eds.) vol. 2, 2nd ed.",
+    "phd": "T A. Bee PhD thesis, MIT, 2001",
+    "report": "T A. Bee Technical report TR-1, MIT",
+}
 
 
 def text(html):
@@ -90,22 +103,21 @@ def page(build, tmp_path):
     return page
 
 
+AS_TYPED = "@nobody, a@serre, @serre, to @serre"
 FORMS = {
     "[@three; @serre]": ("[1, 2]", "(Abel et al., 2020a; Serre, 1977)"),
     "[see @serre, pp. 5--7; @twin]": (
         "[see 2, pp. 5–7; 3]",
         "(see Serre, 1977, pp. 5–7; Abel et al., 2020b)",
     ),
+    "[@twin; @three]": ("[1, 3]", "(Abel et al., 2020b, 2020a)"),
     "As @serre shows.": ("As Serre [2] shows.", "As Serre (1977) shows."),
     "@three [p. 5]": ("Abel et al. [1, p. 5]", "Abel et al. (2020a, p. 5)"),
     "[-@serre]": ("[2]", "(1977)"),
     r"in~\citep[see][ch.~2]{serre}": ("in [see 2, ch. 2]", "in (see Serre, 1977, ch. 2)"),
     r"\citet{serre, twin}": ("Serre [2], Abel et al. [3]", "Serre (1977), Abel et al. (2020b)"),
     r"\citeauthor{serre}": ("Serre", "Serre"),
-    "@nobody, a@serre, `@serre`, [to @serre](https://x.org)": (
-        "@nobody, a@serre, @serre, to @serre",
-    )
-    * 2,
+    "@nobody, a@serre, `@serre`, [to @serre](https://x.org)": (AS_TYPED, AS_TYPED),
 }
 
 
@@ -119,21 +131,10 @@ def test_the_forms_of_a_citation(page, column, style):
 
 
 def test_entries_as_people_write_them(page):
-    own = {key: case for key, case in WORKS.items() if key not in ("child", "editors")}
-    bib = "".join(f"@misc{{{key}, {fields}}}\n" for key, (fields, _) in own.items())
-    keys = [*WORKS, "phd", "report"]
-    _, works, warnings = page(rf"\cite{{{','.join(keys)}}}", bib + BIB + KINDS)
-    assert {key: text(html) for key, html in works.items()} == {
-        key: shown for key, (_, shown) in WORKS.items()
-    } | {
-        "child": "Part A. Bee Whole: Sub, ed. C. Dee, 2001",
-        "editors": "T E. Fox, G. Hay (eds.) vol. 2, 2nd ed.",
-        "arxiv": "T arXiv preprint arXiv:2101.00001",
-        "note": "T Online (https://x.org/~me/a--b_c).",
-        "both": "T arXiv:2101.00001",
-        "phd": "T A. Bee PhD thesis, MIT, 2001",
-        "report": "T A. Bee Technical report TR-1, MIT",
-    }
+    bib = "".join(f"@misc{{{key}, {fields}}}\n" for key, (fields, _) in WORKS.items())
+    expected = {key: shown for key, (_, shown) in WORKS.items()} | SHOWN_KINDS
+    _, works, warnings = page(rf"\cite{{{','.join(expected)}}}", bib + BIB + KINDS)
+    assert {key: text(html) for key, html in works.items()} == expected
     links = {key: set(re.findall('href="(.*?)"', html)) for key, html in works.items()}
     assert {key: found for key, found in links.items() if found} == {
         "arxiv": {"https://arxiv.org/abs/2101.00001"},
@@ -201,31 +202,36 @@ def test_a_bare_name_that_is_nearly_a_key_warns(page):
     assert (paragraph, message) == ("@serrre", 'unknown citation "serrre"; did you mean "serre"?')
 
 
-def test_the_processor_runs_only_when_what_is_cited_changes(page, monkeypatch):
-    page("One [@serre].")
+def test_the_processor_runs_only_for_a_work_that_is_new(page, monkeypatch):
+    page("One [@serre; @three].")
     monkeypatch.setattr(pandoc, "_ask", None)
+    assert page("@three [p. 2], [@serre]")[0] == ["Abel et al. [1, p. 2], [2]"]
     assert page("Two\n\n[@serre].")[0] == ["Two", "[1]."]
     assert page("[@serre].", BIB + "@book{new, title = {T}}")[0] == ["[1]."]
     assert page("No citation, @someone.")[1] == {}
+
+
+def test_a_work_follows_its_parent_whichever_batch_it_is_in(page, monkeypatch):
+    monkeypatch.setattr(processor, "WORKS_AT_ONCE", 1)
+    for title in ("Whole", "Entire"):
+        _, works, _ = page("[@parent; @child]", KINDS.replace("Whole", title))
+        assert text(works["child"]) == f"Part A. Bee {title}: Sub, ed. C. Dee, 2001"
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from([*'{}"=,#%@\\\n ', "@book{x,", "@string{a=", "a", "title"])))
 def test_no_other_entry_disturbs_a_cited_one(pieces):
     noise = "".join(pieces)
-    entry = Bibtex("x.bib", f"{noise}\n@book{{kept,\n title = {{T}}}}\n{noise}").entry(
-        "kept", {"title"}
-    )
-    assert entry.fields == {"title": "T"}
+    bibtex = Bibtex("x.bib", f"{noise}\n@book{{kept,\n title = {{T}}}}\n{noise}")
+    assert bibtex.entry("kept", {"title"}).fields == {"title": "T"}
 
 
 def test_the_list_and_citations_in_words_leave_no_stray_space(page, visit, tmp_path):
     prose, file = "---\nauthor: A\n---\n[@three; @serre]", tmp_path / "build/site/en/a/index.html"
     page(prose)
     with visit(file) as shown:
-        assert (
-            shown.eval_on_selector(".works + h2", "(h) => getComputedStyle(h).paddingLeft") == "0px"
-        )
+        padding = shown.eval_on_selector(".works + h2", "(h) => getComputedStyle(h).paddingLeft")
+        assert padding == "0px"
     page(prose, style="author-year")
     with visit(file, width=360) as shown:
         margins = shown.eval_on_selector_all(

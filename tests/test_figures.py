@@ -13,6 +13,7 @@ from generator.figures import draw
 from generator.figures.axes import figure_of
 from generator.figures.dark import in_the_dark
 from generator.figures.numbers import plotted
+from generator.figures.pictures import picture, pixels_of
 
 SECRET = 0.4321  # within the limits, unless a case moves it out
 FAR = 7 + SECRET
@@ -97,7 +98,7 @@ def test_the_corners_around_polar_axes_are_outside():
 
 
 def both_themes(axes):
-    light = draw._pixels(axes.figure)
+    light = pixels_of(axes.figure)
     x, y = axes.transAxes.transform((0.3, 0.5)).astype(int)
     dark = in_the_dark(axes.figure, light)
     return light, dark, (len(light) - y, x)
@@ -120,6 +121,18 @@ def test_the_dark_theme_keeps_colours_that_carry_data(plot):
     assert (light[0, 0, 0], dark[0, 0, 0]) == (255, 0x17)
 
 
+def test_the_room_beside_an_image_is_dark_too():
+    def plot(axes):
+        axes.imshow([[1]], cmap="gray", vmin=0, vmax=1, extent=(0, 0.5, 0, 1))
+        axes.text(0.6, 0.4, "■", size=20)
+        axes.set_xlim(0, 1)
+
+    light, dark, (row, column) = both_themes(axes := chart(plot))
+    start, end = axes.transAxes.transform([(0.53, 0), (0.97, 0)])[:, 0].astype(int)
+    assert dark[row, column, 0] == light[row, column, 0] == 255
+    assert (dark[row, start, 0], dark[row, start:end, 0].max()) == (0x17, 0xE2)
+
+
 def test_black_ink_turns_light():
     light, dark, inside = both_themes(chart(lambda a: a.plot([0, 1], [0, 0], "k", lw=9)))
     assert (light[inside][0], dark[inside][0]) == (0, 0xE2)
@@ -140,7 +153,7 @@ def test_a_figure_whose_colours_need_white_stays_light(plot):
 def test_an_image_with_a_colour_bar_is_centred():
     figure = chart(lambda a: a.figure.colorbar(a.imshow(np.eye(3))), size=(7, 2)).figure
     draw._fit(figure)
-    png = draw._picture(draw._pixels(figure), None, "png")["light"]
+    png = picture(pixels_of(figure), None, "png")["light"]
     [inked] = np.nonzero((np.array(Image.open(io.BytesIO(png)).convert("L")) < 250).any(axis=0))
     assert inked[0] + inked[-1] == pytest.approx(1400, abs=4)
 

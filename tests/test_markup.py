@@ -17,6 +17,7 @@ from PIL import Image
 
 from generator.browser import toolchain
 from generator.cache import Cache
+from generator.faults import BuildError
 from generator.markup.document import parse
 from generator.markup.pieces import CLOSE, GAP, OPEN
 from tests.driving import snapshot
@@ -70,40 +71,11 @@ def test_files_as_saved_give_the_same_site(build, tmp_path):
     assert snapshot(root / "build") == snapshot(tmp_path / "clean/build")
 
 
-FRAGMENTS = [*"$`\\{}[]()|>*_#@<\n ", "$$", "\n\n", "    ", "///", "/// details | d\n", "```", "a"]
-FRAGMENTS += [
-    "[^1]",
-    "[^1]: ",
-    "{{",
-    "}}",
-    "- ",
-    "![",
-    "](",
-    "@fig:",
-    "<!--",
-    "-->",
-    "---\n",
-    "{.b}",
-]
-FRAGMENTS += [
-    "/// table | t\n",
-    "/// lemma\n",
-    "<div>",
-    "</div>",
-    "<a href=x>",
-    "</a>",
-    "^[",
-    "<table>",
-]
-FRAGMENTS += [
-    r"\begin{align}",
-    r"\end{align}",
-    r"\label{a}",
-    r"\tag{1}",
-    r"\ref{a}",
-    "math\n",
-    "# ",
-]
+FRAGMENTS = [*"$`\\{}[]()|>*_#@<\n ", "$$", "\n\n", "    ", "```", "a", "- ", "# ", "---\n"]
+FRAGMENTS += ["///", "/// details | d\n", "/// table | t\n", "/// lemma\n", "math\n"]
+FRAGMENTS += ["[^1]", "[^1]: ", "^[", "{{", "}}", "![", "](", "@fig:", "{.b}"]
+FRAGMENTS += ["<!--", "-->", "<div>", "</div>", "<a href=x>", "</a>", "<table>"]
+FRAGMENTS += [r"\begin{align}", r"\end{align}", r"\label{a}", r"\tag{1}", r"\ref{a}"]
 
 
 def skeletons(document):
@@ -184,6 +156,28 @@ def test_a_formula_keeps_its_meaning_in_the_title(tex, spelt, build, tmp_path):
 def test_a_line_does_not_break_inside_short_brackets(tex, parts, typesetter, tmp_path):
     [html] = typesetter.typeset([(tex, False, 1)], Cache(tmp_path))
     assert html.count(b'"katex-base"') == parts
+
+
+def test_a_recurring_formula_follows_the_macros_of_its_place(typesetter, tmp_path):
+    def letters(*formulas):
+        typeset = typesetter.typeset([(tex, False, 1) for tex in formulas], cache)
+        return b"".join(re.findall(rb"<mi>(\w)</mi>", b"".join(typeset))).decode()
+
+    cache, thrice = Cache(tmp_path), [r"\x"] * 3
+    typesetter.define(r"\def\x{a} \def\change{\gdef\x{c}}", cache)
+    assert letters(*thrice, r"\def\x{b}", *thrice) == "aaabbb"
+    assert letters(*thrice, *[r"\x\change"] * 3, r"\x") == "aaaaccc"
+    assert letters(r"\x") == "a"
+    typesetter.define("", cache)
+
+
+def test_bad_tex_is_reported_on_its_own_page(build):
+    pages = {f"content/p{n}/en.md": "a\n" * n + rf"$x_{n}$ $\nothing$" for n in range(3)}
+    with pytest.raises(BuildError) as caught:
+        build(pages | {"content/p1/pl.md": "$y$"})
+    assert [fault.place for fault in caught.value.faults] == [
+        (f"content/p{n}/en.md", n + 1) for n in range(3)
+    ]
 
 
 @pytest.mark.parametrize("margin", ["", "  "])

@@ -139,6 +139,16 @@ def test_a_large_photo_is_scaled_once_and_a_linked_one_is_whole(build, tmp_path,
     assert not any(SECRET in each for each in [*published.values(), *map(base64.b64decode, inside)])
 
 
+def test_a_single_file_leads_to_the_site_for_a_photo_in_full_size(build, tmp_path):
+    data, single = photo("jpeg", (600, 2800), quality=95), tmp_path / "build/offline/a.en.html"
+    prose = "[![A photo](p.jpg)](p.jpg) [small](s.jpg)"
+    build({"content/a/p.jpg": data, "content/a/s.jpg": photo("jpeg"), "content/a/en.md": prose})
+    assert re.findall(r'<a href="data:[^>]* download="(.*?)"', single.read_text()) == ["s.jpg"]
+    build({"content/site.toml": "base_url = 'https://example.org'"})
+    [path] = re.findall(r'<a href="https://example.org/(files/.*?)"><img', single.read_text())
+    assert (tmp_path / "build/site" / path).read_bytes() == clean(data)
+
+
 @pytest.mark.parametrize(("ink", "ground"), [("black", "light"), ("white", "dark")])
 def test_a_transparent_picture_is_put_on_the_paper_that_its_ink_needs(ink, ground):
     (image := Image.new("RGBA", (9, 9))).paste(ink, (2, 2, 7, 7))

@@ -65,6 +65,16 @@ def test_a_projects_theme_overrides_ours_under_new_names(build, tmp_path):
     assert "color: teal" in (tmp_path / "build/offline/a.en.html").read_text()
 
 
+def test_a_changed_template_is_compiled_again_and_its_fault_has_a_line(build, tmp_path):
+    for word in ("first", "second"):
+        build(TWO | {"templates/appendix.html": f"<p>{word}</p>"})
+        assert f"<p>{word}</p>" in (tmp_path / "build/site/en/a/index.html").read_text()
+    for faulty in ("a\n{{ nothing }}", "a\n{{ nothing }}", "a\n{% if %}"):
+        with pytest.raises(BuildError) as caught:
+            build({"templates/appendix.html": faulty})
+        assert caught.value.faults[-1].place == ("templates/appendix.html", 2)
+
+
 def test_links_from_a_single_file_need_a_base_url(build, tmp_path):
     single = tmp_path / "build/offline/a.en.html"
     build(TWO)

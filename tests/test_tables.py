@@ -26,9 +26,8 @@ def sizes(counts):
 
 def test_a_computed_table_in_each_language(build, tmp_path):
     def cells(path):
-        page = re.sub(
-            r'(?s)<span class="katex">.*?</th>', "TeX</th>", (tmp_path / path).read_text()
-        )
+        html = (tmp_path / path).read_text()
+        page = re.sub(r'(?s)<span class="katex">.*?</th>', "TeX</th>", html)
         assert 'id="widgets:"' not in page
         assert "sekret" not in page
         return re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", page.partition("<main")[2])

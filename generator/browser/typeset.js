@@ -13,8 +13,7 @@ const DEFINED =
   /\\(?:(?:re)?newcommand|providecommand|Declare\w+|[gex]?def|let)\*?\s*\{?\s*(\\\w+)/g;
 // The longest run of symbols that is kept on one line. It must fit a phone.
 const MAX_UNBROKEN = 26;
-// How many formulas are remembered, and the longest.
-const MAX_KEPT = 500, MAX_KEPT_LENGTH = 16;
+const MAX_SEEN = 2000;
 
 function trust({ command }) {
   throw new Error(`${command} is not allowed in a formula`);
@@ -55,10 +54,16 @@ function length(node) {
   return node.hasClass("msupsub") || node.hasClass("mfrac") ? inner / 2 : inner;
 }
 
-// What a formula is typeset in. `missing` are the names that refused formulas should have defined,
-// and `known` is the HTML that these macros have given, since most symbols recur.
-function newScope({ macros, missing = [], known = new Map() }) {
-  return { macros: { ...macros }, missing: new Set(missing), known };
+// What a formula is typeset in. `missing` are the names that refused formulas should have defined.
+// `seen` has the formulas met under these very macros, with the HTML of those met twice.
+function newScope({ macros, missing = [], seen = new Map() }) {
+  return { macros: { ...macros }, defined: Object.values(macros), missing: new Set(missing), seen };
+}
+
+function forgetIfRedefined(scope) {
+  const now = Object.values(scope.macros), before = scope.defined;
+  if (now.length === before.length && now.every((macro, n) => macro === before[n])) return;
+  Object.assign(scope, { defined: now, seen: new Map() });
 }
 
 function render(tex, displayMode, macros) {
@@ -80,27 +85,20 @@ function refusal(tex, error, missing) {
   return isReported ? "" : `!${error.position ?? 0} ${reason}`;
 }
 
+// With a zero byte after it.
 function typeset(tex, displayMode, scope) {
-  const { macros, known } = scope;
-  const isWorthKeeping = !displayMode && tex.length <= MAX_KEPT_LENGTH;
-  if (isWorthKeeping && known.has(tex)) return known.get(tex);
-  const before = Object.values(macros);
+  const { seen } = scope, key = `${displayMode} ${tex}`;
+  if (seen.get(key)) return seen.get(key);
   try {
-    const html = render(tex, displayMode, macros);
-    if (known.size >= MAX_KEPT) known.clear();
-    if (isWorthKeeping && !hasChanged(macros, before)) known.set(tex, html);
+    const html = `${render(tex, displayMode, scope.macros)}\0`;
+    forgetIfRedefined(scope);
+    if (seen.size >= MAX_SEEN) seen.clear();
+    if (scope.seen === seen) seen.set(key, seen.has(key) ? html : null);
     return html;
   } catch (error) {
-    return refusal(tex, error, scope.missing);
-  } finally {
-    if (hasChanged(macros, before)) scope.known = new Map();
+    forgetIfRedefined(scope);
+    return `${refusal(tex, error, scope.missing)}\0`;
   }
-}
-
-function hasChanged(macros, before) {
-  const now = Object.values(macros);
-  return now.length !== before.length ||
-    now.some((macro, n) => macro !== before[n]);
 }
 
 const encoder = new TextEncoder();
@@ -110,7 +108,7 @@ let buffer = new Uint8Array(1 << 20);
 function answer(formulas, scope) {
   let size = 0;
   for (const [tex, displayMode] of formulas) {
-    const html = `${typeset(tex, displayMode, scope)}\0`;
+    const html = typeset(tex, displayMode, scope);
     if (size + 3 * html.length > buffer.length) {
       const larger = new Uint8Array(2 * size + 3 * html.length);
       larger.set(buffer.subarray(0, size));

@@ -17,7 +17,7 @@ from generator.installation import fingerprint
 
 WORKS_AT_ONCE = 100  # pandoc's memory grows with them, and never shrinks
 _MODES = {"plain": "NormalCitation", "narrative": "AuthorInText", "year": "SuppressAuthor"}
-_PHRASE = r"""\$([^$]+)\$|\*([^*]+)\*|"([^"]+)"|([ \n]+)|(.[^ \n$*"]*)"""
+_PHRASE = r"\$([^$]+)\$|\*([^*]+)\*|([ \n]+)|(.[^ \n$*]*)"
 
 Inlines = list[Any]
 
@@ -129,15 +129,13 @@ def phrase(text: str) -> Inlines:
     """The text before or after a key."""
     nodes: Inlines = []
     text = text.replace("\\ ", " ").replace(r"\S", "§").replace("--", "–")
-    for maths, stressed, quoted, space, word in re.findall(_PHRASE, text):
+    for maths, stressed, space, word in re.findall(_PHRASE, text):
         if maths:
             nodes.append({"t": "Math", "c": [{"t": "InlineMath"}, maths]})
         elif stressed:
             nodes.append({"t": "Emph", "c": phrase(stressed)})
-        elif quoted:
-            nodes.append({"t": "Quoted", "c": [{"t": "DoubleQuote"}, phrase(quoted)]})
         elif space:
             nodes.append({"t": "Space"})
         else:
-            nodes.append({"t": "Str", "c": word.replace("~", "\xa0").replace("'", "’")})
+            nodes.append({"t": "Str", "c": word.replace("~", "\xa0")})
     return nodes

@@ -28,7 +28,8 @@ def shown_axes(figure: Figure) -> Iterator[Axes]:
         if axes.get_visible():
             yield axes
             for child in axes.child_axes:
-                yield from family(child) if isinstance(child, Axes) else ()
+                if isinstance(child, Axes):
+                    yield from family(child)
 
     for axes in figure.axes:
         yield from family(axes)

@@ -10,7 +10,10 @@ from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_rgb
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.patches import Rectangle
 from matplotlib.quiver import Quiver
+from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
 from generator.algebra.network import Floats
@@ -31,8 +34,9 @@ def in_the_dark(figure: Figure, light: Pixels) -> Pixels | None:
     renderer = _Dark(light.shape[1], light.shape[0], figure.dpi)
     kept = _region(maps, figure)
     for axes in maps:
-        for artist in [*axes.images, *axes.collections, *axes.lines, *axes.patches]:
-            artist.set_visible(artist.get_visible() and not artist.get_clip_on())
+        if not _images_with_room(axes):  # all in them is kept, so need not be legible in the dark
+            for artist in [*axes.images, *axes.collections, *axes.lines, *axes.patches]:
+                artist.set_visible(artist.get_visible() and not artist.get_clip_on())
     figure.set_layout_engine("none")
     figure.draw(renderer)
     if renderer.illegible:
@@ -47,13 +51,25 @@ def _mapped(axes: Axes) -> list[Any]:
 
 
 def _is_map(axes: Axes) -> bool:
-    """Whether colour fills these axes, so that they stay as they are, with all drawn over them."""
-    return axes.name != "3d" and any(
-        artist.filled
-        if isinstance(artist, ContourSet)
-        else not isinstance(artist, PathCollection | LineCollection | Quiver)
-        for artist in _mapped(axes)
-    )
+    """Whether colour fills an area here, which stays as it is, with all that is drawn over it."""
+    return axes.name != "3d" and any(map(_fills, _mapped(axes)))
+
+
+def _fills(artist: Any) -> bool:
+    if isinstance(artist, ContourSet):
+        return artist.filled
+    return not isinstance(artist, PathCollection | LineCollection | Quiver)
+
+
+def _images_with_room(axes: Axes) -> list[Bbox]:
+    """Where the images lie, in pixels, if they leave room beside them, as for a text."""
+    images = _mapped(axes)
+    if axes.name != "rectilinear" or any(type(image) is not AxesImage for image in images):
+        return []
+    shown = [Bbox.intersection(image.get_window_extent(), axes.bbox) for image in images]
+    boxes = [box for box in shown if box is not None]
+    is_full = any(np.allclose(box.size, axes.bbox.size, atol=2) for box in boxes)
+    return [] if is_full else boxes
 
 
 def _scales_survive(figure: Figure, maps: list[Axes]) -> bool:
@@ -67,15 +83,21 @@ def _scales_survive(figure: Figure, maps: list[Axes]) -> bool:
 
 
 def _region(maps: list[Axes], figure: Figure) -> NDArray[np.bool_]:
-    """The pixels of these axes and of their legends."""
+    """The pixels that stay as they are."""
     stencil = RendererAgg(*figure.canvas.get_width_height(physical=True), figure.dpi)
+    pen = stencil.new_gc()
+    pen.set_linewidth(0)
     for axes in maps:
-        shapes: list[Any] = [axes.spines["outline"] if is_key(axes) else axes.patch]
-        shapes += [legend.legendPatch] if (legend := axes.get_legend()) else []
-        for shape in shapes:
-            (pen := stencil.new_gc()).set_linewidth(0)
+        for shape in _kept_shapes(axes):
             stencil.draw_path(pen, shape.get_path(), shape.get_transform(), (0, 0, 0, 1))
     return np.asarray(stencil.buffer_rgba())[..., 3] > 127
+
+
+def _kept_shapes(axes: Axes) -> list[Any]:
+    whole = axes.spines["outline"] if is_key(axes) else axes.patch
+    images = [Rectangle((box.x0, box.y0), box.width, box.height) for box in _images_with_room(axes)]
+    legends: list[Any] = [legend.legendPatch] if (legend := axes.get_legend()) else []
+    return [*images, *legends] if images else [whole, *legends]
 
 
 def _is_grey(rgba: Floats) -> NDArray[np.bool_]:
@@ -117,7 +139,8 @@ class _Dark(RendererAgg):
 
     def _pen(self, gc: Any, colour: Any) -> Any:
         """A copy, since an artist may draw with one pen many times."""
-        (pen := self.new_gc()).copy_properties(gc)
+        pen = self.new_gc()
+        pen.copy_properties(gc)
         pen.set_foreground(colour, isRGBA=True)
         if gc.get_hatch_color() is not None:
             pen.set_hatch_color(self._turned(gc.get_hatch_color()))
@@ -140,14 +163,14 @@ class _Dark(RendererAgg):
     ) -> None:
         """Text may lie on a colour that has not changed, so it looks at what is behind it."""
         width, height, _ = self.get_text_width_height_descent(s, prop, named.get("ismath", False))
+        # Nine points along the middle of the text, as complex numbers from its start.
         along = (np.linspace(0, width, 9) - 0.4j * height) * np.exp(-1j * np.radians(angle))
         pixels = np.asarray(self.buffer_rgba())
         rows = np.clip(y + along.imag, 0, pixels.shape[0] - 1).astype(int)
         columns = np.clip(x + along.real, 0, pixels.shape[1] - 1).astype(int)
-        behind, own = np.median(pixels[rows, columns], axis=0) / 255, np.array(gc.get_rgb())
+        behind = np.median(pixels[rows, columns], axis=0) / 255
+        own = np.array(gc.get_rgb())
         on_paper = _is_grey(own) and _is_grey(behind)
-        turn = on_paper or _contrast(own, behind) < np.minimum(
-            2.5, _contrast(_inverted(own), behind)
-        )
-        colour = tuple((_inverted(own) if turn else own).tolist())
+        reads_better = _contrast(own, behind) < np.minimum(2.5, _contrast(_inverted(own), behind))
+        colour = tuple((_inverted(own) if on_paper or reads_better else own).tolist())
         super().draw_text(self._pen(gc, colour), x, y, s, prop, angle, **named)

@@ -1,6 +1,7 @@
 """The job that computes one table, as text in each language."""
 
 import datetime
+import math
 import re
 from itertools import groupby
 from typing import Any
@@ -62,11 +63,11 @@ def _frame(frame: Any) -> dict[str, Any]:
     if hasattr(frame, "iter_rows"):
         index, names, rows = [], [(name,) for name in frame.columns], list(frame.iter_rows())
     else:
-        counts = frame.index.names == [None] and frame.index.dtype.kind in "iu"
-        index = [] if counts else list(frame.index.names)
+        only_counts = frame.index.names == [None] and frame.index.dtype.kind in "iu"
+        index = [] if only_counts else list(frame.index.names)
         names = [name if frame.columns.nlevels > 1 else (name,) for name in frame.columns]
         cells = frame.astype(object).where(frame.notna(), None).itertuples(name=None)
-        rows = [(*(key if len(index) > 1 else [key][: len(index)]), *row) for key, *row in cells]
+        rows = [(*_heads(key, len(index)), *row) for key, *row in cells]
     levels = len(names[0]) if names else 1
     header = []
     for level in range(1, levels):  # columns that share their upper names stand under one heading
@@ -78,8 +79,15 @@ def _frame(frame: Any) -> dict[str, Any]:
     return {"header": header, "rows": [list(map(_cell, row)) for row in rows], "heads": len(index)}
 
 
+def _heads(key: Any, levels: int) -> tuple[Any, ...]:
+    """The cells that a row's index gives it."""
+    if levels == 0:
+        return ()
+    return key if levels > 1 else (key,)
+
+
 def _cell(value: Any) -> str:
-    if value is None or (isinstance(value, float) and value != value):
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return MISSING
     if isinstance(value, datetime.date):
         return str(value).removesuffix(" 00:00:00")

@@ -8,6 +8,8 @@ from generator.markup.kinds import full_label
 from generator.markup.pieces import Label
 from generator.markup.state import State
 
+TOMBSTONE = '<span class="tombstone"></span>'  # ends a proof, in place of the usual one
+
 _LABEL = r"\\label\s*\{([^{}]*)\}"
 _TAG = r"\\tag\*?\s*(?:\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}|(\w))"
 _NO_NUMBER = r"\\(?:nonumber|notag)\b"
@@ -65,10 +67,13 @@ class _Rows(NamedTuple):
         return rf"{self.space}\begin{{{name}}}{self.columns}{body}\end{{{name}}}"
 
 
-def as_html(formula: str, anchor: str = "", number: str = "") -> str:
+def as_html(formula: str, tex: str, anchor: str = "", number: str = "") -> str:
+    """`formula` is the gap of this `tex`."""
     named = f' id="{escape(anchor)}"' if anchor else ""
-    shown = f'<span class="number">({number})</span>' if number else ""
-    return f'<span class="formula"{named}><span class="scroll">{formula}</span>{shown}</span>'
+    beside = f'<span class="number">({number})</span>' if number else ""
+    if r"\qedhere" in tex:
+        beside += TOMBSTONE
+    return f'<span class="formula"{named}><span class="scroll">{formula}</span>{beside}</span>'
 
 
 def wait_for_number(state: State, tex: str, line: int, label: str) -> str:
@@ -86,7 +91,7 @@ def wait_for_number(state: State, tex: str, line: int, label: str) -> str:
         for name, shown in labels:
             state.label(line, name, Label("formula", anchor, shown))
         document.formulas[index] = re.sub(_LABEL, "", numbered), True, line
-        state.fill(gap, as_html(formula, anchor, number))
+        state.fill(gap, as_html(formula, tex, anchor, number))
 
     state.unnumbered.append(finish)
     return gap

@@ -3,7 +3,7 @@
 import re
 
 from generator.markup.cursor import Cursor, Step, compiled
-from generator.markup.displays import as_html, wait_for_number
+from generator.markup.displays import TOMBSTONE, as_html, wait_for_number
 from generator.markup.maths import uncommented
 from generator.markup.state import State
 
@@ -60,6 +60,13 @@ def definition(at: Cursor) -> Step | None:
     return mark.start(), display(at.state, at.text[at.start : mark.start()], at.line)
 
 
+def end_of_proof(at: Cursor) -> Step | None:
+    r"""`\qedhere` in the text, as at the end of a list."""
+    if not (found := at.match(r"\\qedhere\b")):
+        return None
+    return found.end(), at.state.gap(TOMBSTONE)
+
+
 def _labelled(at: Cursor, tex: str, end: int) -> Step:
     """After a display may stand its label: `{#eq:shift}`."""
     if label := compiled(r"[ \t]*\{#(eq[:-][\w-]+)\}").match(at.text, end):
@@ -80,7 +87,7 @@ def display(state: State, tex: str, line: int, label: str = "") -> str:
         return state.gap("")
     if label or compiled(r"\\(?:begin|label|tag)\b").search(tex):
         return wait_for_number(state, tex, line, label)
-    return state.gap(as_html(state.formula(tex, line, display=True)))
+    return state.gap(as_html(state.formula(tex, line, display=True), tex))
 
 
 def _cleaned(state: State, tex: str, line: int) -> str:

@@ -125,6 +125,7 @@ RULES: list[tuple[str, Rule]] = [
     ("\\[", equations.brackets),
     ("\\(", equations.parentheses),
     ("\\begin{", equations.environment),
+    ("\\qedhere", equations.end_of_proof),
     ("\\", equations.definition),
     ("\\", references.tex_reference),
     ("\\", citations.tex_citation),

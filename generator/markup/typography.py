@@ -27,7 +27,7 @@ def tie_pattern(words: list[str]) -> re.Pattern[str]:
 
 
 def with_ties(text: str, pattern: re.Pattern[str]) -> str:
-    return pattern.sub("\\1\xa0", text)
+    return pattern.sub(lambda found: f"{found[1] or ''}\xa0", text)
 
 
 def unbroken(state: State, html: str) -> str:

@@ -42,7 +42,8 @@ def fit(data: bytes, width: int) -> Fitted:
     # Charts and screenshots keep every pixel, if that is cheap.
     scaled = b"" if source.format == "JPEG" else _webp(image, lossless=True, quality=25)
     if not 0 < len(scaled) <= SMALL:
-        scaled = _webp(image, quality=80 if source.format == "JPEG" else 88)
+        # Twice as fast as the default method, for a few per cent more bytes.
+        scaled = _webp(image, quality=80 if source.format == "JPEG" else 88, method=2)
     if len(scaled) > 0.7 * len(data) and source.format in _FOR_BROWSERS:
         return original
     return Fitted(scaled, image.width, image.height, original.ground)
