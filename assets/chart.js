@@ -147,15 +147,15 @@ function drawHandles({ kind, x, y, names, label, color }, mark, { panel, scales,
 // Whether the reader can ask for its points' names, or choose one.
 export const isPointable = ({ kind, sets, style }) => kind !== "handle" && (sets || !!style.names);
 
+function checkColours({ color = [] }) {
+  for (const name of new Set([color].flat())) {
+    if (!d3.color(`${name}`)) throw new Error(`unknown colour "${name}"; use BLUE, or "#0072b2"`);
+  }
+}
+
 export function drawChart(panel, box, style) {
   const marks = panel.marks.map(opened);
-  for (
-    const color of marks.flatMap(({ color = [] }) =>
-      Array.isArray(color) ? [...new Set(color)] : color
-    )
-  ) {
-    if (!d3.color(`${color}`)) throw new Error(`unknown colour "${color}"; use BLUE, or "#0072b2"`);
-  }
+  marks.forEach(checkColours);
   const { frame, ticks } = frameOf(panel, box, style);
   const chart = { panel, frame, scales: scalesOf(panel, frame), style };
   const svg = drawMarks(marks, chart);

@@ -22,8 +22,10 @@ const positionOf = ({ values }, value) => values ? values.indexOf(value) : value
 const sliderText = ({ texts, unit }, position, style) =>
   texts?.[position] ?? numeral(position, style) + spelt(unit, style);
 
-const drawPlay = (attributes, { strings }) =>
-  pushButton({ class: "play", "aria-label": strings.play, "aria-pressed": "false", ...attributes });
+function drawPlay({ strings }) {
+  const state = { "aria-label": strings.play, "aria-pressed": "false" };
+  return pushButton({ class: "play", "data-action": "play", ...state });
+}
 
 // Each takes the state, the field's common attributes and the caption.
 const CONTROLS = {
@@ -36,7 +38,7 @@ const CONTROLS = {
     const nudge = (name, sign) =>
       pushButton({ class: `nudge ${name}`, tabindex: -1, "aria-hidden": "true" }, sign);
     return [
-      state.play && drawPlay({}, style),
+      state.play && drawPlay(style),
       element("label", {}, caption, shown, element("input", slider)),
       nudge("less", "−"),
       nudge("more", "+"),
@@ -88,7 +90,7 @@ export function drawControls(states, isFilm, style) {
   const film = isFilm && element(
     "div",
     { class: "control film" },
-    drawPlay({ "data-action": "play" }, style),
+    drawPlay(style),
     pushButton({ class: "rewind", "data-action": "restart", "aria-label": label, title: label }),
   );
   return [film, ...states.map((state) => drawControl(state, style))].filter(Boolean);

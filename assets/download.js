@@ -1,6 +1,9 @@
 // Fetches the parts of Python, in the order of need, and hands them to workers. When a request fails
 // or hangs it tries again by itself, and then waits for `retry()`. Its event is "change".
 
+import { addScript } from "./elements.js";
+import { bytesOf } from "./geometry.js";
+
 const PAUSES_MS = [300, 1500, 4000];
 const SILENT_SECONDS = 12;
 // The next request is made this many bytes before the end of one, so that the link never idles.
@@ -48,7 +51,7 @@ async function runPart({ name, src }, tries, heard) {
   await new Promise((onload, onerror) => {
     // Under the same address, it would only join the request that hangs.
     if (tries) src += `?try=${tries}`;
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+    addScript({ src, onload, onerror });
     silence = watchdog(SILENT_SECONDS * (tries + 1), onerror);
   }).finally(() => silence.stop());
   if (name === "charts" && !globalThis.Plot) throw new Error(src);
@@ -56,10 +59,9 @@ async function runPart({ name, src }, tries, heard) {
 }
 
 async function runLibrary(base64) {
-  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  const code = new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
+  const code = new Response(bytesOf(base64)).body.pipeThrough(new DecompressionStream("gzip"));
   const text = await new Response(code).text();
-  document.head.append(Object.assign(document.createElement("script"), { text }));
+  addScript({ text });
 }
 
 // A single file holds them all. Here too the article's own part waits for what draws its answers.

@@ -35,3 +35,8 @@ export function morph(parent, children) {
   });
   while (parent.childNodes.length > children.length) parent.lastChild.remove();
 }
+
+// `properties` are its `src` or `text`, and its listeners.
+export function addScript(properties) {
+  document.head.append(Object.assign(element("script"), properties));
+}

@@ -19,15 +19,12 @@ export function addLinkButton(widget) {
     history.replaceState({ ...history.state, followed: true }, "", hash);
     // A path on the reader's own disk is of no use to anybody else.
     const published = location.protocol === "file:" && document.querySelector("[rel=canonical]");
-    let note = widget.source !== null
-      ? "copied_unedited"
-      : long.length
-      ? "copied_undrawn"
-      : "copied";
+    let note = long.length ? "copied_undrawn" : "copied";
+    if (widget.source !== null) note = "copied_unedited";
     try {
       await navigator.clipboard.writeText(new URL(hash, published?.href ?? location.href));
     } catch {
-      note = note === "copied" ? "in_address" : note;
+      if (note === "copied") note = "in_address";
     }
     button.textContent = strings[note];
     clearTimeout(timer);

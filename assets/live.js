@@ -3,6 +3,7 @@
 import { drawChart } from "./chart.js";
 import { Download } from "./download.js";
 import { addEditor } from "./editor.js";
+import { addScript } from "./elements.js";
 import { addHandles } from "./handles.js";
 import { addLinkButton, followLinks } from "./links.js";
 import { addNotice } from "./notice.js";
@@ -31,8 +32,7 @@ let texLoading;
 const loadTex = () =>
   texLoading ??= settings.tex && new Promise((onload) => {
     const onerror = () => onload(texLoading = undefined);
-    const script = { src: settings.tex, onload, onerror };
-    document.head.append(Object.assign(document.createElement("script"), script));
+    addScript({ src: settings.tex, onload, onerror });
   });
 
 // Code runs several times slower at first, and the page is idle while Python starts.

@@ -1,8 +1,7 @@
 // Keeps the contents and the languages in reach: in the margin, or behind a button in the corner.
 
+import { element } from "./elements.js";
 import { all } from "./query.js";
-
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function copyOf(original, className) {
   const copy = Object.assign(original.cloneNode(true), { className });
@@ -12,7 +11,7 @@ function copyOf(original, className) {
 
 // The page that is open needs no link, and following one would lose the place.
 function languagesOf(masthead) {
-  const row = make("p", { className: "languages" });
+  const row = element("p", { class: "languages" });
   row.append(...masthead.cloneNode(true).children);
   row.querySelector("[aria-current]").removeAttribute("href");
   return row;
@@ -50,8 +49,8 @@ export function addMenu() {
   if (!all(".columns").length || !(languages || contents)) return;
   const names = [document.getElementById("contents:")?.textContent, languages?.ariaLabel];
   const name = names.filter(Boolean).join(", ");
-  const menu = make("nav", { className: "menu", popover: "auto", ariaLabel: name });
-  const button = make("button", { className: "menu-button", ariaLabel: name, title: name });
+  const menu = element("nav", { class: "menu", popover: "auto", "aria-label": name });
+  const button = element("button", { class: "menu-button", "aria-label": name, title: name });
   button.popoverTargetElement = menu;
   if (languages) menu.append(languagesOf(languages));
   if (contents) menu.append(copyOf(contents, "entries"));

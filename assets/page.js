@@ -1,5 +1,6 @@
 // What every page does: its theme, a second try for its figures, and the parts imported here.
 
+import { addScript } from "./elements.js";
 import { keepFitting } from "./fitting.js";
 import { addMenu } from "./menu.js";
 import { keepPlace } from "./place.js";
@@ -35,7 +36,7 @@ function retryFigures() {
       script = target;
       if (pauses.length) setTimeout(retry, pauses[0], pauses.slice(1));
     };
-    document.head.append(Object.assign(document.createElement("script"), { src, onerror }));
+    addScript({ src, onerror });
   };
   addEventListener("load", () => retry([1500, 4000]));
   for (const link of all(".unloaded a")) {

@@ -24,6 +24,14 @@ function swatch(kind, { symbol, hollow, dashed, color }) {
   );
 }
 
+// The key to a heat map's colours.
+function drawRamp({ style: { stops, ends, label } }, style) {
+  const word = (text) => element("span", {}, ...written(text, style));
+  const ramp = element("i", { style: `background:linear-gradient(90deg,${stops})` });
+  const heading = label && word(`${label}:\xa0`);
+  return element("span", { class: "ramp" }, heading, word(ends[0]), ramp, word(ends.at(-1)));
+}
+
 // Marks with one label share an entry, in which their swatches lie over each other.
 function drawLegend(marks, style) {
   const plain = marks.filter(({ kind, style }) => kind !== "heatmap" && style.label);
@@ -34,19 +42,7 @@ function drawLegend(marks, style) {
     first.append(...unlike.slice(0, 1).map((other) => other.firstChild));
     return element("span", {}, first, element("span", {}, ...written(label, style)));
   });
-  const ramps = marks.filter(({ style }) => style.ends?.length).map(({ style: key }) => {
-    const { stops, ends, label } = key,
-      word = (text) => element("span", {}, ...written(text, style));
-    const ramp = element("i", { style: `background:linear-gradient(90deg,${stops})` });
-    return element(
-      "span",
-      { class: "ramp" },
-      label && word(`${label}:\xa0`),
-      word(ends[0]),
-      ramp,
-      word(ends.at(-1)),
-    );
-  });
+  const ramps = marks.filter((mark) => mark.style.ends?.length).map((map) => drawRamp(map, style));
   return keys.length + ramps.length && element("p", { class: "legend" }, ...ramps, ...keys);
 }
 

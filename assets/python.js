@@ -90,8 +90,6 @@ export class Python {
   }
 
   #fail({ message }) {
-    // A browser that refuses the worker or its first module gives no reason.
-    message ||= "it is blocked, most likely by this host’s Content-Security-Policy.";
     this.#failure = { error: { reason: "no_python", message } };
     const askers = [...this.#waiting.keys()];
     this.#waiting.clear();

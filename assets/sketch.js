@@ -68,10 +68,8 @@ export function addSketching({ form, style }) {
     mark.className = down ? "pen down" : "pen";
     mark.style.cssText = `left:${100 * x / size}%;top:${100 * y / size}%`;
     const where = [Math.ceil(x), Math.ceil(y)];
-    mark.textContent = style.strings[down ? "pen_down" : "pen_up"].replace(
-      /{}/g,
-      () => where.shift(),
-    );
+    const template = style.strings[down ? "pen_down" : "pen_up"];
+    mark.textContent = template.replace(/{}/g, () => where.shift());
   }
 
   form.box.addEventListener("click", ({ target }) => {

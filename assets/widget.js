@@ -221,7 +221,8 @@ export class Widget extends EventTarget {
 
   explain({ reason, module, message, file, line }) {
     const said = (key, value) => this.style.strings[key].replace("{}", () => value);
-    if (reason) return said(reason, message);
+    // A browser that refuses the worker or its first module gives no reason.
+    if (reason) return said(reason, message || this.style.strings.blocked);
     const where = file === "<edited>" ? ` (${said("line", line)})` : "";
     return (module ? said("no_module", module) : message) + where;
   }

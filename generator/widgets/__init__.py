@@ -32,13 +32,14 @@ from generator.widgets.palette import (
     SEQUENTIAL,
     SKY,
     SYMBOLS,
+    Scale,
 )
 from generator.widgets.panels import Axis, Panel, Table, View
 
 __all__ = [
     "BLUE", "CATEGORIES", "CYCLIC", "DIVERGING", "GREEN", "GREY", "GREYS", "INK", "MARKERS",
     "ORANGE", "PURPLE", "RED", "SEQUENTIAL", "SKY", "SYMBOLS", "Axis", "Button", "Canvas", "Choice",
-    "Mark", "Panel", "Position", "Record", "Shared", "Slider", "Steps", "Table", "Text", "Toggle",
-    "View", "arrows", "bars", "circle", "dots", "handle", "heatmap", "image", "line", "rule", "t",
-    "text", "widget",
+    "Mark", "Panel", "Position", "Record", "Scale", "Shared", "Slider", "Steps", "Table", "Text",
+    "Toggle", "View", "arrows", "bars", "circle", "dots", "handle", "heatmap", "image", "line",
+    "rule", "t", "text", "widget",
 ]  # fmt: skip

@@ -70,7 +70,7 @@ class Slider:
             "max": high,
             "step": self.step,
             "play": self.play,
-            "unit": "\xa0" * unit[:1].isalpha() + unit,
+            "unit": f"\xa0{unit}" if unit[:1].isalpha() else unit,
         }
 
 
