@@ -171,6 +171,16 @@ def test_a_recurring_formula_follows_the_macros_of_its_place(typesetter, tmp_pat
     typesetter.define("", cache)
 
 
+def test_an_edited_page_is_typeset_as_a_new_one_would_be(build, tmp_path):
+    texts = [r"$a$ $\R$", r"$$a$$ $\R$ $b$ $a$", r"$b$", r"$\R$", r"$\def\R{q}$ $\R$", r"$c$ $\R$"]
+    for number, text in enumerate(texts):
+        roots = [tmp_path / "edited", tmp_path / str(number)]
+        for root in roots:
+            build({"content/a/en.md": text}, root=root)
+        edited, new = ((root / "build/site/en/a/index.html").read_text() for root in roots)
+        assert edited == new
+
+
 def test_bad_tex_is_reported_on_its_own_page(build):
     pages = {f"content/p{n}/en.md": "a\n" * n + rf"$x_{n}$ $\nothing$" for n in range(3)}
     with pytest.raises(BuildError) as caught:

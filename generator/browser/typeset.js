@@ -1,5 +1,6 @@
 // Each line of input is the site's macros and a page's formulas. The answer is its length on a line,
-// then their HTML with zero bytes between. A refused formula gives "!POSITION REASON".
+// then their HTML with a zero byte after each, and then "independent" if none of them defined a
+// macro or was refused. A refused formula gives "!POSITION REASON".
 
 import katex from "./node_modules/katex/dist/katex.mjs";
 import { LATEX } from "./latex.js";
@@ -19,9 +20,12 @@ function trust({ command }) {
   throw new Error(`${command} is not allowed in a formula`);
 }
 
-const firstSymbol = (node) => node.children?.length ? firstSymbol(node.children[0]) : node.text;
-const isClosing = (atom) => atom.hasClass("mclose") && firstSymbol(atom) !== "!";
-const isBar = (atom) => atom.hasClass("mord") && ["∣", "∥"].includes(firstSymbol(atom));
+const firstSymbol = (node) =>
+  node.children?.length ? firstSymbol(node.children[0]) : node.text;
+const isClosing = (atom) =>
+  atom.hasClass("mclose") && firstSymbol(atom) !== "!";
+const isBar = (atom) =>
+  atom.hasClass("mord") && ["∣", "∥"].includes(firstSymbol(atom));
 
 // KaTeX lets a line break after any relation or operation. Join the parts that brackets span.
 function keepBracketsWhole(html) {
@@ -57,13 +61,22 @@ function length(node) {
 // What a formula is typeset in. `missing` are the names that refused formulas should have defined.
 // `seen` has the formulas met under these very macros, with the HTML of those met twice.
 function newScope({ macros, missing = [], seen = new Map() }) {
-  return { macros: { ...macros }, defined: Object.values(macros), missing: new Set(missing), seen };
+  const defined = Object.values(macros);
+  return {
+    macros: { ...macros },
+    defined,
+    missing: new Set(missing),
+    seen,
+    isIndependent: true,
+  };
 }
 
 function forgetIfRedefined(scope) {
   const now = Object.values(scope.macros), before = scope.defined;
-  if (now.length === before.length && now.every((macro, n) => macro === before[n])) return;
-  Object.assign(scope, { defined: now, seen: new Map() });
+  if (
+    now.length === before.length && now.every((macro, n) => macro === before[n])
+  ) return;
+  Object.assign(scope, { defined: now, seen: new Map(), isIndependent: false });
 }
 
 function render(tex, displayMode, macros) {
@@ -97,6 +110,7 @@ function typeset(tex, displayMode, scope) {
     return html;
   } catch (error) {
     forgetIfRedefined(scope);
+    scope.isIndependent = false;
     return `${refusal(tex, error, scope.missing)}\0`;
   }
 }
@@ -107,16 +121,19 @@ let buffer = new Uint8Array(1 << 20);
 // Each formula is encoded at once, so that its many small strings die young.
 function answer(formulas, scope) {
   let size = 0;
-  for (const [tex, displayMode] of formulas) {
-    const html = typeset(tex, displayMode, scope);
-    if (size + 3 * html.length > buffer.length) {
-      const larger = new Uint8Array(2 * size + 3 * html.length);
+  function add(text) {
+    if (size + 3 * text.length > buffer.length) {
+      const larger = new Uint8Array(2 * size + 3 * text.length);
       larger.set(buffer.subarray(0, size));
       buffer = larger;
     }
-    size += encoder.encodeInto(html, buffer.subarray(size)).written;
+    size += encoder.encodeInto(text, buffer.subarray(size)).written;
   }
-  return buffer.subarray(0, Math.max(size - 1, 0));
+  for (const [tex, displayMode] of formulas) {
+    add(typeset(tex, displayMode, scope));
+  }
+  if (scope.isIndependent) add("independent");
+  return buffer.subarray(0, size);
 }
 
 let sitePreamble, site;

@@ -12,6 +12,7 @@ from generator.markup.tex_advice import advice
 
 MACROS = "content/macros.tex"
 _REFUSED = b"!"  # starts the answer for a formula that KaTeX refused: "!POSITION REASON"
+_INDEPENDENT = b"independent"  # ends an answer in which no formula bears on another
 
 
 class Typesetter:
@@ -29,22 +30,22 @@ class Typesetter:
             self._process = toolchain.start("typeset.js")
         return self._process
 
-    def begin(self, formulas: list[Formula], cache: Cache) -> None:
-        """Sets Deno to work, so that the next page is parsed meanwhile."""
+    def begin(self, file: str, formulas: list[Formula], cache: Cache) -> None:
+        """Sets Deno to work on a page, so that the next one is parsed meanwhile."""
         request, key = self._request(formulas)
-        if formulas and self._pending != (cache, key) and cache.get(key) is None:
+        if not formulas or self._pending == (cache, key) or cache.get(key) is not None:
+            return
+        slot = f"text/{digest('last formulas', file)}"
+        earlier = cache.get(slot)
+        cache.put(slot, json.dumps(formulas).encode())
+        if earlier and (answer := self._amended(json.loads(earlier), formulas, cache)):
+            cache.put(key, answer)
+        else:
             self._send(request, cache, key)
 
     def typeset(self, formulas: list[Formula], cache: Cache) -> list[bytes]:
-        if not formulas:
-            return []
-        request, key = self._request(formulas)
-        if (answer := cache.get(key)) is None:
-            if self._pending != (cache, key):
-                self._send(request, cache, key)
-            answer = self._receive()
-            cache.put(key, answer)
-        return answer.split(b"\0")
+        *typeset, _ = self._answer(formulas, cache).split(b"\0")
+        return typeset
 
     def inline(self, tex: str, cache: Cache) -> str:
         """A lone formula's HTML. Raises `ValueError` if KaTeX refuses it."""
@@ -72,9 +73,34 @@ class Typesetter:
             self._process.communicate()
         self._process, self._pending = None, None
 
+    def _answer(self, formulas: list[Formula], cache: Cache) -> bytes:
+        if not formulas:
+            return _INDEPENDENT
+        request, key = self._request(formulas)
+        if (answer := cache.get(key)) is None:
+            if self._pending != (cache, key):
+                self._send(request, cache, key)
+            answer = self._receive()
+            cache.put(key, answer)
+        return answer
+
+    def _amended(self, earlier: list[Formula], now: list[Formula], cache: Cache) -> bytes | None:
+        """An edited page's answer, from its last one and from that for its new formulas alone."""
+        _, key = self._request(earlier)
+        *old, verdict = (cache.get(key) or b"").split(b"\0")
+        if verdict != _INDEPENDENT:
+            return None
+        known = dict(zip(map(_asked, earlier), old, strict=True))
+        added = [formula for formula in now if _asked(formula) not in known]
+        *new, verdict = self._answer(added, cache).split(b"\0")
+        if verdict != _INDEPENDENT:
+            return None
+        known.update(zip(map(_asked, added), new, strict=True))
+        return b"\0".join([*(known[_asked(formula)] for formula in now), verdict])
+
     def _request(self, formulas: list[Formula]) -> tuple[bytes, str]:
         """A line for typeset.js, and the key of its answer."""
-        request = json.dumps([self.macros, [formula[:2] for formula in formulas]]).encode() + b"\n"
+        request = json.dumps([self.macros, [*map(_asked, formulas)]]).encode() + b"\n"
         return request, f"text/{digest(toolchain.key(), request)}"
 
     def _send(self, request: bytes, cache: Cache, key: str) -> None:
@@ -97,6 +123,11 @@ class Typesetter:
         if len(answer) != size:
             raise error(None, "KaTeX stopped before it was done; build again")
         return answer
+
+
+def _asked(formula: Formula) -> tuple[str, bool]:
+    """Without its line."""
+    return formula[0], formula[1]
 
 
 def _fault(file: str, formula: Formula, refusal: bytes) -> Fault:

@@ -159,7 +159,7 @@ class _Reader:
             from generator.markup.document import parse
 
             document = parse(file, text, *typography)
-            self.typesetter.begin(document.formulas, self.cache)
+            self.typesetter.begin(file, document.formulas, self.cache)
             return document
 
         document = self.cache.memo(("page", file, key), parsed)
