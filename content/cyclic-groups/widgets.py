@@ -47,6 +47,7 @@ from generator.widgets.palette import Scale
 Pairs = NDArray[np.bool_]  # yes or no for each pair of summands
 
 PRIMES = [2, 3, 5, 7, 11, 13, 17, 23, 31, 71]
+RE, IM = r"$\mathrm{Re}$", r"$\mathrm{Im}$"
 ANGLES = {-np.pi: r"$-\pi$", 0: "0", np.pi: r"$\pi$"}
 PERCENT = Axis("", (0, 1.03), ticks={0: "0", 0.5: "50", 1: "100"})
 NEURON = Shared(
@@ -158,13 +159,7 @@ def rotation(theta: int, phi: int) -> View:
     verdict = t("v is an eigenvector") if parallel else t("v is not an eigenvector")
     return View(
         Panel(*plane, title="The plane", x=_unit("$x$"), y=_unit("$y$"), square=True),
-        Panel(
-            *spectrum,
-            title="Eigenvalues",
-            x=_unit(r"$\mathrm{Re}$"),
-            y=_unit(r"$\mathrm{Im}$"),
-            square=True,
-        ),
+        Panel(*spectrum, title="Eigenvalues", x=_unit(RE), y=_unit(IM), square=True),
         readout=t("λ = {x:.3f} ± {y:.3f}i\n", x=cos, y=abs(sin)) + verdict,
     )
 
@@ -189,10 +184,7 @@ def characters(p: int, m: int, k: int) -> View:
         text(1.16 * chi[k], labels=[k], color=RED, size=16),
     ]
     value = t("χ({k}) = exp(2πi·{m}·{k}/{p}) = {z:.3f}", p=p, m=m, k=k, z=chi[k])
-    return View(
-        Panel(*marks, x=_unit(r"$\mathrm{Re}$"), y=_unit(r"$\mathrm{Im}$"), square=True),
-        readout=value,
-    )
+    return View(Panel(*marks, x=_unit(RE), y=_unit(IM), square=True), readout=value)
 
 
 @widget(
@@ -211,12 +203,11 @@ def shift(p: int, m: int, h: int) -> View:
         arrows(0, 1, color=BLUE, width=3),
         arrows(0, x + 1j * y, color=RED),
     ]
+    across, up = _unit(r"$\cos_m$"), _unit(r"$\sin_m$")
     space = t("Dimension of the subspace: {d}", d=dimension)
     return View(
         Panel(*graph, title="The shifted cosine", x="Element $k$", y=_unit("Value"), height=328),
-        Panel(
-            *plane, title="Its coordinates", x=_unit(r"$\cos_m$"), y=_unit(r"$\sin_m$"), square=True
-        ),
+        Panel(*plane, title="Its coordinates", x=across, y=up, square=True),
         readout=t("Coordinates: ({x:.3f}, {y:.3f})\n", x=x, y=y) + space,
     )
 
@@ -239,13 +230,7 @@ def random_walk(n: int, redraw: int) -> View:
     x = Axis("Steps $N$", (1, 500), ticks=[1, 10, 100], log=True)
     y = Axis("|sum| / $N$", (0.002, 1.5), ticks=[0.01, 0.1, 1], log=True)
     return View(
-        Panel(
-            *paths,
-            title="The sum of $N$ unit vectors",
-            x=r"$\mathrm{Re}$",
-            y=r"$\mathrm{Im}$",
-            square=True,
-        ),
+        Panel(*paths, title="The sum of $N$ unit vectors", x=RE, y=IM, square=True),
         Panel(*means, title="Its length per step", x=x, y=y, height=328),
         readout=t("N = {n}, √N = {r:.2f}, |sum| = {s:.2f}", n=n, r=n**0.5, s=abs(walk[-1])),
     )
@@ -283,19 +268,18 @@ def construction(neurons: int, a: int, b: int, phase_rule: bool) -> View:
     reach = max(1.5, 1.05 * abs(logits).max())
     chart = bars(q, logits, color=np.where(q == answer, GREEN, GREY))
     answers = heatmap(guesses.T, scale=CYCLIC, limits=(0, p), sets=("a", "b"), marked=(a, b))
+    verdict = t("For {a} + {b} the network answers {q}", a=a, b=b, q=guesses[a, b])
+    if wrong[a, b]:
+        verdict += t(", not {q}", q=answer)
+    score = t("\nAccuracy {share:.1%}; wrong pairs: {n}", share=1 - wrong.mean(), n=wrong.sum())
     return View(
         Panel(chart, title="Logits", x="Answer $q$", y=Axis("Logit", (-reach, reach)), height=328),
         Panel(answers, title="The network's answers", x="$a$", y="$b$", square=True),
-        readout=t("For {a} + {b} the network answers {q}", a=a, b=b, q=guesses[a, b])
-        + (t(", not {q}", q=answer) if wrong[a, b] else "")
-        + t("\nAccuracy {share:.1%}; wrong pairs: {n}", share=1 - wrong.mean(), n=wrong.sum()),
+        readout=verdict + score,
     )
 
 
-@widget(
-    neuron=NEURON,
-    coordinates=Toggle("Coordinates $a + b$ and $a - b$"),
-)
+@widget(neuron=NEURON, coordinates=Toggle("Coordinates $a + b$ and $a - b$"))
 def neuron(neuron: int, coordinates: bool, z71: Record, neurons: Record) -> View:
     left, right = z71.network.left[:, neuron], z71.network.right[:, neuron]
     p = len(left)
@@ -352,18 +336,13 @@ def training(epoch: int, neuron: int, z71: Record, film: Record, neurons: Record
         line(history.epoch[1:], history.loss[1:], color=GREY),
         dots(max(epoch, 1), loss, size=5),
     ]
-    phi_psi, xi = (
-        Axis(label, (-3.3, 3.3), ticks=ANGLES) for label in (r"$\varphi + \psi$", r"$\xi$")
-    )
+    phi_psi = Axis(r"$\varphi + \psi$", (-3.3, 3.3), ticks=ANGLES)
+    xi = Axis(r"$\xi$", (-3.3, 3.3), ticks=ANGLES)
+    weight = _unit("Relative weight")
     share, cost = Axis("Share of power", (0, 1)), Axis("Cross-entropy", log=True)
     chart = partial(Panel, height=200)
     return View(
-        chart(
-            wave,
-            title="The neuron's weights for $a$",
-            x=r"$ma \bmod p$",
-            y=_unit("Relative weight"),
-        ),
+        chart(wave, title="The neuron's weights for $a$", x=r"$ma \bmod p$", y=weight),
         chart(spectrum, title="Their spectrum", x="Frequency $m$", y=share),
         chart(*phases, title="Phases of all neurons", x=phi_psi, y=xi),
         chart(*curve, title="Loss", x=Axis("Epoch", log=True), y=cost),
@@ -407,7 +386,7 @@ def _race(title: str, epochs: Floats, power: Floats, bet: int, winner: int, end:
 )
 def widths(p: int, width: int, narrowing: Record) -> View:
     primes, sizes, accuracy = narrowing.primes, narrowing.widths, narrowing.accuracy
-    cell = row, column = primes.index(p), sizes.index(width)
+    row, column = primes.index(p), sizes.index(width)
     rows, columns = np.indices(accuracy.shape[:2])
     grid = heatmap(
         100 * accuracy.mean(axis=2),
@@ -420,8 +399,10 @@ def widths(p: int, width: int, narrowing: Record) -> View:
     counts = text(columns, rows, labels=(accuracy == 1).sum(axis=2).flat)
     curves, used = [], []
     for seed, color in enumerate((BLUE, ORANGE, GREEN)):
-        curves.append(line(narrowing.epochs[1:], narrowing.curves[cell][seed, 1:], color=color))
-        [m] = np.nonzero(tuned := narrowing.coverage[cell][seed])
+        history = narrowing.curves[row, column, seed]
+        curves.append(line(narrowing.epochs[1:], history[1:], color=color))
+        tuned = narrowing.coverage[row, column, seed]  # how many neurons each frequency has
+        m = np.flatnonzero(tuned)
         used.append(dots(m, seed + 1, size=3.5 * np.sqrt(tuned[m].astype(float)), color=color))
     across = Axis("Neurons", ticks={n: str(size) for n, size in enumerate(sizes)})
     up = Axis("$p$", ticks={n: str(prime) for n, prime in enumerate(primes)})
@@ -430,8 +411,8 @@ def widths(p: int, width: int, narrowing: Record) -> View:
         Panel(grid, counts, title="Mean accuracy, %", x=across, y=up),
         Panel(*curves, title="Accuracy, %", x=Axis("Epoch", (1, 2000), log=True), y=PERCENT),
         Panel(*used, title="Frequencies in use", x=spectrum, y=Axis("Seed", (0.5, 3.5))),
-        readout=t("Accuracy: {shares}", shares=_percentages(accuracy[cell]))
-        + t("\nMedian purity: {shares}", shares=_percentages(narrowing.purity[cell])),
+        readout=t("Accuracy: {shares}", shares=_percentages(accuracy[row, column]))
+        + t("\nMedian purity: {shares}", shares=_percentages(narrowing.purity[row, column])),
     )
 
 
