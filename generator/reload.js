@@ -72,6 +72,7 @@ function patch(before, after) {
   if (before.rest !== after.rest || ![...gone, ...come].every(isPlain)) return false;
   const article = document.querySelector(".columns > article");
   const next = article?.children[old.length];
+  document.documentElement.classList.remove("folding"); // or nothing would unfold the new blocks
   gone.forEach((block) => block.remove());
   come.forEach((block) => article.insertBefore(block, next));
   dispatchEvent(new Event("resize"));

@@ -20,12 +20,9 @@ function trust({ command }) {
   throw new Error(`${command} is not allowed in a formula`);
 }
 
-const firstSymbol = (node) =>
-  node.children?.length ? firstSymbol(node.children[0]) : node.text;
-const isClosing = (atom) =>
-  atom.hasClass("mclose") && firstSymbol(atom) !== "!";
-const isBar = (atom) =>
-  atom.hasClass("mord") && ["∣", "∥"].includes(firstSymbol(atom));
+const firstSymbol = (node) => node.children?.length ? firstSymbol(node.children[0]) : node.text;
+const isClosing = (atom) => atom.hasClass("mclose") && firstSymbol(atom) !== "!";
+const isBar = (atom) => atom.hasClass("mord") && ["∣", "∥"].includes(firstSymbol(atom));
 
 // KaTeX lets a line break after any relation or operation. Join the parts that brackets span.
 function keepBracketsWhole(html) {
