@@ -87,11 +87,11 @@ def long_page() -> None:
 
 def papers() -> None:
     """Hugo does less here: theorems, references and citations stay plain text to it."""
-    places = [(n, language) for n in range(17) for language in SENTENCES]
+    places = [(n, language) for n in range(17) for language in SENTENCES][:50]
     pages = {f"p{n}/{language}.md": paper(n, language, 0) for n, language in places}
     unlabelled = {file: re.sub(r"\\label\{.*?\}", "", text) for file, text in pages.items()}
     cold, edited = ours(pages)
-    compare("Cold, 17 papers in three languages", cold.seconds, **hugo(unlabelled))
+    compare("Cold, 50 papers in three languages", cold.seconds, **hugo(unlabelled))
     compare("  after one edit", edited)
 
     pages = {f"p{n}/{language}.md": paper(n, language, 200) for n, language in places}
