@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +21,15 @@ SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.par
 def library_folders() -> list[str]:
     """Where pip has installed, which `--target` lets be anywhere."""
     folders = [Path(each) for each in sys.path if each and Path(each).is_dir()]
-    return [str(f) for f in folders if f.name.endswith("-packages") or any(f.glob("*.dist-info"))]
+    return [str(folder) for folder in folders if _holds_libraries(folder)]
+
+
+def _holds_libraries(folder: Path) -> bool:
+    if folder.name.endswith("-packages"):
+        return True
+    with suppress(OSError), os.scandir(folder) as entries:
+        return any(entry.name.endswith(".dist-info") for entry in entries)
+    return False
 
 
 def _distributions() -> list[os.DirEntry[str]]:

@@ -1,7 +1,7 @@
 """What the build and a worker say to each other.
 
-A request and its outcome are files in a temporary folder. All else comes on the worker's output,
-among what the job prints.
+A request and its outcome are files in the worker's scratch folder, and a line on its input says
+that one is there. All else comes on its output, among what the job prints.
 """
 
 import json

@@ -2,23 +2,18 @@
 
 import json
 import os
-import pickle
 import re
-import shutil
-import signal
 import subprocess
-import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
 
-from generator.faults import Fault
 from generator.jobs import machine
 from generator.jobs.job import Job
 from generator.jobs.messages import SIGNAL, Listener, Outcome, Request, python_command
+from generator.jobs.scratch import Scratch
 
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -57,9 +52,10 @@ class WorkerKind(NamedTuple):
 
 class Worker:
     def __init__(self, kind: WorkerKind) -> None:
-        self.kind = kind
+        self.kind, self.scratch = kind, Scratch()
+        call = f"main({self.scratch.folder!r}, {kind.preload!r}, {kind.isolates})"
         self.process = subprocess.Popen(
-            python_command("generator.jobs.worker", f"main({kind.preload!r}, {kind.isolates})"),
+            python_command("generator.jobs.worker", call),
             env=kind.environment(),
             bufsize=0,
             stdin=subprocess.PIPE,
@@ -74,12 +70,13 @@ class Worker:
     def is_reusable(self) -> bool:
         """One that has used a GPU itself would hold on to its memory."""
         holds_gpu = self.kind.gpu and not self.kind.isolates
-        return not holds_gpu and not self.input.closed and self.process.poll() is None
+        is_alive = not self.input.closed and self.process.poll() is None
+        return is_alive and not holds_gpu and self.scratch.is_clean
 
-    def run(self, scratch: str, listener: Listener) -> int:
-        """Gives the exit status of the job's process."""
+    def run(self, listener: Listener) -> int:
+        """Does the request in its scratch folder. Gives the exit status of the job's process."""
         with suppress(OSError, ValueError):  # it has died or been stopped, as its output will tell
-            self.input.write(os.fsencode(scratch) + b"\n")
+            self.input.write(b"\n")
         pending = b""
         while chunk := self.output.read(2**16):
             pending, position = pending + chunk, 0
@@ -105,6 +102,7 @@ class Worker:
         self.stop()
         self.process.wait()
         self.output.close()
+        self.scratch.remove()
 
 
 class Stop:
@@ -136,30 +134,25 @@ class Stop:
 class Pool:
     """Starts a worker when none that fits is idle. Several threads may call `run` at once."""
 
-    def __init__(self, most_idle: int) -> None:
-        self.most_idle = most_idle
+    def __init__(self, most_idle: int, debug: bool = False) -> None:
+        self.most_idle, self.debug = most_idle, debug
         self._idle: list[Worker] = []  # the longest idle first
         self._lock = threading.Lock()
         self._free_gpus: SimpleQueue[str] | None = None
 
-    def run(self, job: Job, request: Request, listener: Listener, stop: Stop) -> Outcome:
-        # The job's temporary folder too. Not in the cache: the path of a socket must be short.
-        scratch = os.path.realpath(tempfile.mkdtemp(prefix="generator-"))
-        try:
-            Path(scratch, "request").write_bytes(pickle.dumps(request))
-            with self._gpu(job) as gpu:
-                kind = WorkerKind(job.preload, job.threads, gpu, isolates=bool(job.inventory))
-                if request.debug:
-                    status = _run_on_terminal(kind, scratch)
-                else:
-                    with self._worker(kind) as worker, stop.watching(worker):
-                        status = worker.run(scratch, listener)
-            try:
-                return pickle.loads(Path(scratch, "outcome").read_bytes())
-            except FileNotFoundError:
-                return _death(status)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+    def run(
+        self, job: Job, prepare: Callable[[], Request], listener: Listener, stop: Stop
+    ) -> Outcome:
+        """A new worker does its imports while the request is prepared."""
+        with self._gpu(job) as gpu:
+            kind = WorkerKind(job.preload, job.threads, gpu, isolates=bool(job.inventory))
+            if self.debug:
+                return _run_on_terminal(kind, prepare())
+            with self._worker(kind) as worker:
+                worker.scratch.put(prepare())
+                with stop.watching(worker):
+                    status = worker.run(listener)
+                return worker.scratch.take_outcome(status)
 
     @contextmanager
     def _gpu(self, job: Job) -> Iterator[str]:
@@ -212,12 +205,12 @@ class Pool:
             self._idle.pop().close()
 
 
-def _run_on_terminal(kind: WorkerKind, scratch: str) -> int:
-    command = python_command("generator.jobs.execute", f"execute_and_exit({scratch!r}, None)")
-    return subprocess.call(command, env=kind.environment())
-
-
-def _death(status: int) -> Outcome:
-    cause = str(signal.strsignal(-status)).lower() if status < 0 else f"exit status {status}"
-    message = f"its worker process died ({cause}); if memory ran out, lower --jobs"
-    return Outcome([Fault(None, message)])
+def _run_on_terminal(kind: WorkerKind, request: Request) -> Outcome:
+    scratch = Scratch()
+    try:
+        scratch.put(request)
+        call = f"execute_and_exit({scratch.folder!r}, None)"
+        command = python_command("generator.jobs.execute", call)
+        return scratch.take_outcome(subprocess.call(command, env=kind.environment()))
+    finally:
+        scratch.remove()

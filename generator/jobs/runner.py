@@ -33,8 +33,8 @@ _PLUMBING = """
 class Runner:
     """Several threads may call `run` at once."""
 
-    def __init__(self, verifier: Verifier, pool: Pool, debug: bool = False) -> None:
-        self.verifier, self.pool, self.debug = verifier, pool, debug
+    def __init__(self, verifier: Verifier, pool: Pool) -> None:
+        self.verifier, self.pool = verifier, pool
         self.copies = Copies(verifier.hashes)
         self._lock = threading.Lock()
         self._changed_at: dict[str, float] = {}  # named paths that changed under a job
@@ -44,8 +44,7 @@ class Runner:
     ) -> None:
         """If it fails, the version holds what it has read so far, and its work stays."""
         summary, started = version.summary, time.monotonic()
-        request = self._begin(job, version, needs)
-        outcome = self.pool.run(job, request, listener, stop)
+        outcome = self.pool.run(job, lambda: self._begin(job, version, needs), listener, stop)
         imported = {read.name for read in job.reads if read.kind == "library"}
         if job.inventory:
             found = attempt.findings(version, job.inventory, self.verifier.anew())
@@ -63,7 +62,8 @@ class Runner:
             summary.failure = outcome.faults[0].message
         version.save()
         is_worth_keeping = job.is_run and (job.inventory or outcome.faults)
-        if not is_worth_keeping:
+        # An empty one stays: some disks take longer to remove a folder than a small run takes.
+        if not is_worth_keeping and any(version.work.iterdir()):
             shutil.rmtree(version.work, ignore_errors=True)
         if outcome.faults:
             raise BuildError(*outcome.faults)
@@ -84,7 +84,7 @@ class Runner:
             folder=str(folder),
             result=version.result,
             is_run=job.is_run,
-            debug=self.debug,
+            debug=self.pool.debug,
         )
 
     def _hand_over(

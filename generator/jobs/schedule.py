@@ -46,7 +46,7 @@ class Scheduler:
         self.ledger, self.history = ledger, History(ledger)
         self.options, self.changed = options, changed
         self.lanes = Lanes(options)
-        self.runner = Runner(ledger.verifier, Pool(2 * self.lanes.cores + 2), options.pdb)
+        self.runner = Runner(ledger.verifier, Pool(2 * self.lanes.cores + 2, options.pdb))
         self.board = Board(is_plain=options.pdb)
         self.faults: list[Fault] = []
         self.trained = 0

@@ -13,7 +13,6 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from queue import SimpleQueue
 
 from generator.jobs.execute import execute, execute_and_exit
 from generator.jobs.messages import python_command, send
@@ -22,8 +21,8 @@ from generator.jobs.messages import python_command, send
 FORKS = sys.platform == "linux"
 
 
-def main(preload: tuple[str, ...], isolates: bool) -> None:
-    worker = _Worker()
+def main(scratch: str, preload: tuple[str, ...], isolates: bool) -> None:
+    worker = _Worker(scratch)
     threading.Thread(target=worker.listen, daemon=True).start()
     if not isolates:
         _import(*preload)
@@ -42,17 +41,17 @@ def _import(*modules: str) -> None:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, scratch: str) -> None:
         # Authors print, read and redirect as they like, so the pipes move out of their way.
         self.requests, self.channel = os.dup(0), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        self.inbox: SimpleQueue[str] = SimpleQueue()
-        self.scratch = ""  # the present job's temporary folder
-        self.child = 0  # and its process, which leads a group
+        self.scratch, self.asked = scratch, threading.Semaphore(0)
+        self.child = 0  # the present job's process, which leads a group
 
     def work(self, isolates: bool) -> None:
         while True:
-            self.scratch, status = self.inbox.get(), 0
+            self.asked.acquire()
+            status = 0
             if isolates:
                 status = self._fork() if FORKS else self._spawn()
                 self._kill_group()
@@ -82,10 +81,8 @@ class _Worker:
                 os.killpg(child, signal.SIGKILL)
 
     def listen(self) -> None:
-        """Unbuffered: a forked child could not take the lock of a reader that waits here."""
-        with os.fdopen(self.requests, "rb", buffering=0) as lines:
-            for line in lines:
-                self.inbox.put(os.fsdecode(line.removesuffix(b"\n")))
+        while os.read(self.requests, 1):
+            self.asked.release()
         self._exit()
 
     def _exit(self) -> None:

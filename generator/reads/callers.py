@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-import sysconfig
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import islice
@@ -61,11 +60,8 @@ class Owners:
         self.libraries = libraries
         self.installed = however_spelt(*library_folders())
         self.generator = however_spelt(str(PACKAGE))
-        self.standard = however_spelt(
-            sysconfig.get_path("stdlib"),
-            os.path.dirname(os.__file__),
-            os.path.join(sys.base_prefix, "DLLs"),
-        )
+        windows_binaries = os.path.join(sys.base_prefix, "DLLs")
+        self.standard = however_spelt(os.path.dirname(os.__file__), windows_binaries)
         self.of = cache(self._of)
 
     def library(self, path: str) -> str:

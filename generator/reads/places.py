@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from pathlib import PurePath
 
 from generator.reads.bounds import Bounds
 
@@ -53,12 +54,18 @@ class Places:
         self.near_inputs = however_spelt(*near)
         self.far_inputs = however_spelt(*bounds.elsewhere)
         self.search_path = Folders(*bounds.search_path)
+        self._upwards = Folders(bounds.folder, *map(str, PurePath(bounds.folder).parents)).prefixes
 
     def handed(self, given: str) -> str:
         """Its name in the inventory, if the job came by it through its working folder."""
         path = os.path.abspath(given)
-        if path in self.cache or (not os.path.isabs(given) and os.getcwd() in self.cache):
-            return os.path.relpath(path, self.bounds.folder).replace(os.sep, "/")
+        if path not in self.cache and (os.path.isabs(given) or os.getcwd() not in self.cache):
+            return ""
+        # As `os.path.relpath` would, in a tenth of its time.
+        for steps, prefix in enumerate(self._upwards):
+            if (path + os.sep).startswith(prefix):
+                name = "../" * steps + path[len(prefix) :].replace(os.sep, "/")
+                return name.removesuffix("/") or "."
         return ""
 
     def is_for_libraries(self, path: str) -> bool:

@@ -27,6 +27,7 @@ class Tracer:
         self.module_folders: set[str] = set()  # of the author's modules outside the copy
         self._thread = threading.local()
         self._seen: set[tuple[object, ...]] = set()
+        self._opened: set[str] = set()  # handed files, which each epoch may open again
         self._written = set(bounds.written)
         self._results = set(bounds.results)
         self._listed: set[str] = set()  # the copy's folders that Python has listed
@@ -68,7 +69,8 @@ class Tracer:
 
     def read(self, kind: str, given: str, caller: Caller | None = None) -> None:
         path = os.path.abspath(given)
-        if not self._is_data(path):
+        is_repeated = kind == "file" and path in self._opened
+        if is_repeated or not self._is_data(path):
             return
         caller, name = caller or self.owners.caller(), self.places.handed(given)
         if name and kind.startswith("list"):
@@ -92,6 +94,8 @@ class Tracer:
                 raise Refused(undeclared(name))
         if name != self.bounds.sliced and path not in self._written:
             self.note(kind, name)  # the build has its value, in the inventory
+            if kind == "file":
+                self._opened.add(path)
 
     def _read_outside(self, kind: str, path: str, caller: Caller) -> None:
         in_project = path in self.places.project

@@ -1,9 +1,9 @@
 """Holds the reads of an earlier job against how things stand now."""
 
 import copy
-import functools
 import os
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 
 from generator.hashes import Hashes
@@ -14,13 +14,15 @@ from generator.reads.journal import INSTALLED, Read, variable_value
 from generator.reads.modules import locate, search_path
 from generator.reads.outputs import Outputs
 
+_finding_libraries = threading.Lock()
+
 
 class Verifier:
     """Looks at each thing once."""
 
     def __init__(self, hashes: Hashes, outputs: Outputs) -> None:
         self.cache, self.hashes, self.outputs = hashes.cache, hashes, outputs
-        self.libraries = functools.cache(self._libraries)
+        self._libraries: dict[str, str] = {}
         self._installed: dict[tuple[str, str], str] = {}
         self._others: dict[tuple[str, str], str] = {}
 
@@ -30,8 +32,11 @@ class Verifier:
         other._others = {}
         return other
 
-    def _libraries(self) -> dict[str, str]:
-        return self.cache.memo(("libraries", installed()), libraries)
+    def libraries(self) -> dict[str, str]:
+        with _finding_libraries:  # the first jobs all ask at once, and it is slow
+            if not self._libraries:
+                self._libraries.update(self.cache.memo(("libraries", installed()), libraries))
+        return self._libraries
 
     def value(self, read: Read, inventory: Inventory | None = None) -> str:
         """What the read would find now."""

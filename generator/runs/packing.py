@@ -8,7 +8,7 @@ import numpy as np
 
 from generator.algebra.network import Network
 from generator.record import RECORDS
-from generator.runs.plain import plainer
+from generator.runs.plain import is_masked, plainer
 
 ALIGNMENT = 64
 MAX_DEPTH = 100
@@ -58,7 +58,7 @@ class Packed:
         match value:
             case Mapping():
                 return self._record(value, path)
-            case np.ma.MaskedArray() if value.ndim:
+            case np.ndarray() if value.ndim and is_masked(value):
                 parts = [value.filled(value.dtype.type(0)), np.ma.getmaskarray(value)]
                 return {"masked": self._encode(parts, path)}
             case np.ndarray() if value.ndim and _is_portable(value.dtype):

@@ -5,13 +5,14 @@ import dataclasses
 import datetime
 import enum
 import os
+import sys
 import types
 import uuid
 from collections.abc import Collection
 from decimal import Decimal
 from numbers import Complex, Integral, Real
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -64,12 +65,17 @@ def plainer(value: Any, folder: str) -> Any:
     raise TypeError(f"is of type {type(value).__name__}")
 
 
+def is_masked(value: Any) -> TypeGuard["np.ma.MaskedArray[Any, Any]"]:
+    """Without importing `numpy.ma`, which takes longer than all else that a small job costs."""
+    return "numpy.ma" in sys.modules and isinstance(value, np.ma.MaskedArray)
+
+
 def _from_numpy(value: Any) -> Any:
     if isinstance(value, np.ndarray) and value.dtype.names:
         return {name: value[name] for name in value.dtype.names}
     if value.dtype.kind == "V" or value.dtype.char == "g":
         return value.astype(float)  # bfloat16 and its kin; long double
-    return None if value is np.ma.masked else value.tolist()
+    return value.tolist()  # None, if it is masked
 
 
 def _from_torch(value: Any) -> Any:
