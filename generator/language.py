@@ -33,7 +33,7 @@ class Language(string.Formatter):
             sign = "−" if imaginary.startswith("−") else "+"
             return f"{self.number(value.real, spec)} {sign} {imaginary.lstrip('−+')}i"
         text = _share(value, spec) if spec.endswith("%") else format(value, spec or _short(value))
-        if not re.search("[1-9]|inf", text):
+        if not re.search("[1-9]|inf", text):  # rounded to nought, which has no minus
             text = text.replace("-", "+" if "+" in spec else "")
         if self.group.isspace():  # where a space groups digits, four of them stay together
             text = re.sub(r"(?<![\d,])(\d),(\d{3})(?![\d,])", r"\1\2", text)
@@ -73,9 +73,12 @@ def _share(value: float, spec: str) -> str:
 
 
 def _short(value: float) -> str:
+    """The format for a number that comes with none."""
     if isinstance(value, int) or 1000 <= abs(value) < 1e15:
         return ",.0f"
-    return "g" if float(f"{value:.5g}") == value else ".3g" if abs(value) < 999 else ",.0f"
+    if float(f"{value:.5g}") == value:  # short as it is, like 0.0625
+        return "g"
+    return ",.0f" if 999 <= abs(value) < 1000 else ".3g"
 
 
 _current = Language()

@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from generator.algebra.network import Network
-
 
 class Record(dict[Any, Any]):
     """A dict whose keys read as attributes too. A key called `values` wins over the method."""
@@ -33,7 +31,8 @@ class Grid(Record):
 
     def at(self, **settings: Any) -> Record:
         axes, index = self["grid"], 0
-        if settings.keys() - set(axes) or any(n not in settings and axes[n][1:] for n in axes):
+        needed = {name for name in axes if len(axes[name]) > 1}
+        if not needed <= settings.keys() <= set(axes):
             hint = "; then pick a seed, as in .seeds[1]" if "seed" in settings else ""
             raise TypeError(f"give one value for each of {', '.join(axes)}, and no other{hint}")
         for name in axes:
@@ -78,7 +77,8 @@ def unpack(packed: Any) -> Any:
     def array(dtype: str, shape: list[int], offset: int) -> Any:
         found = np.frombuffer(packed, dtype, math.prod(shape), start + offset).reshape(shape)
         # 64-bit integers cannot index or count in the browser's 32-bit NumPy.
-        if found.dtype == np.int64 != np.intp and np.array_equal(found, found.astype(np.intp)):
+        is_too_wide = found.dtype == np.int64 and found.dtype != np.intp
+        if is_too_wide and np.array_equal(found, found.astype(np.intp)):
             return found.astype(np.intp)
         return found if found.flags.writeable else found.copy()
 
@@ -89,7 +89,9 @@ def unpack(packed: Any) -> Any:
                 return array(*content)
             case "masked":
                 return np.ma.masked_array(*content)
-            case "network":
+            case "network":  # a job comes to depend on the modules of `algebra` that are loaded
+                from generator.algebra.network import Network
+
                 return Network(**content)
             case "complex":
                 return complex(*content)

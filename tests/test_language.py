@@ -4,13 +4,10 @@ from babel import Locale
 from babel.numbers import format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.extra import numpy as arrays
 
 from generator.cache import Cache
 from generator.language import Language, set_language, t
 from generator.project.theme import Theme
-from generator.record import unpack
-from generator.runs.packing import pack
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 
@@ -51,16 +48,12 @@ def test_labels_are_translated_and_filled_in(theme):
         set_language(Language())
 
 
-TYPES = st.sampled_from(["f2", "f4", ">f8", "i1", "i8", "u8", "c16", "?", "U3"])
-
-
-@seeded
-@given(st.lists(arrays.arrays(TYPES, arrays.array_shapes(min_side=0, max_side=3)), max_size=3))
-def test_results_survive_packing(values):
-    record = unpack(pack({"values": [array.T for array in values], 7: {(1, 2): 1j}}))
-    assert record[7] == {(1, 2): 1j}
-    for after, before in zip(record.values, values, strict=True):
-        np.testing.assert_array_equal(after, before.T, strict=True)
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(0.0625, "0.0625"), (1 / 3, "0.333"), (999.5123, "1,000"), (6.02214e23, "6.02·10²³")],
+)
+def test_a_number_with_no_format_is_short(value, text):
+    assert Language().number(value) == text
 
 
 @pytest.mark.parametrize(

@@ -96,15 +96,16 @@ def _of_job(job: Job, history: History) -> _JobStatus:
 
 def _of_kept(run: KeptRun) -> Status:
     try:
-        made, why = run.open()
+        result, why = run.open()
+        seconds = sum(made.seconds for made in result.made)
     except BuildError as failure:
-        made, why = [], failure.faults[0].message
+        seconds, why = 0, failure.faults[0].message
     state, folder = "stale" if why else "kept", run.folder.path
     return Status(
         run=run.name,
         state=state,
         why=why,
-        seconds=sum(each.seconds for each in made),
+        seconds=seconds,
         bytes=_bytes_in(folder),
         folder=str(folder),
         trainings={state: len(run.jobs)},

@@ -1,7 +1,9 @@
 """Kept runs in a build: used in place of training while they hold, and written by `keep`."""
 
+import ast
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +13,21 @@ from generator.jobs.history import History, changed_settings, in_brief
 from generator.jobs.job import Job, JobGroup
 from generator.project.code import Module
 from generator.project.model import Project
+from generator.project.runs import Run
 from generator.reads.disk import one_by_one, strings_in
 from generator.reads.journal import Read
 from generator.runs.comparison import Comparison
-from generator.runs.kept import FORMAT, Kept, KeptFolder, KeptResult, settings_of, shape_of
-from generator.runs.results import Made
-from generator.runs.store import Version
+from generator.runs.kept import (
+    FORMAT,
+    Kept,
+    KeptFolder,
+    KeptResult,
+    MadeWith,
+    settings_of,
+    shape_of,
+)
+from generator.runs.results import Result
+from generator.runs.store import Summary, Version
 
 
 class KeptRun:
@@ -25,7 +36,7 @@ class KeptRun:
     def __init__(self, project: Project, group: JobGroup, history: History) -> None:
         assert group.run
         self.project, self.history, self.ledger = project, history, history.ledger
-        self.run, self.jobs = group.run, group.jobs
+        self.group, self.run, self.jobs = group, group.run, group.jobs
         first = group.jobs[0]
         self.name, self.inventory = first.name, first.inventory
         self.call = first.arguments.get("call", {})
@@ -57,10 +68,12 @@ class KeptRun:
             if Path(text).is_absolute() and "\0" not in text and text.count(os.sep) > 1:
                 yield from (path for path, _ in one_by_one(os.path.normpath(text), ()) or ())
 
-    def open(self) -> tuple[list[Made], str]:
-        """Its results, and what has changed since they were made."""
+    def open(self) -> tuple[Result, str]:
+        """Its result, and what has changed since that was made."""
         kept = self.folder.read()
-        return self.folder.results(kept, self.project.hashes), self._changes(kept)
+        made = self.folder.results(kept, self.project.hashes)
+        run = kept.made_with.restore(self.run) if kept.vouched and kept.made_with else self.run
+        return Result(run, tuple(made)), self._changes(kept)
 
     def _changes(self, kept: Kept) -> str:
         settings = changed_settings(kept.settings, self.settings)
@@ -68,15 +81,15 @@ class KeptRun:
 
     def enter(self) -> None:
         """In the ledger, in place of training."""
-        made, changes = self.open()
+        result, changes = self.open()
         if changes:
             ways = ["Revert that", f"delete kept/{self.name} to train it again"]
-            if len(made) == len(self.jobs):
+            if len(result.made) == len(self.jobs):
                 command = f"python -m generator keep {self.name} --force"
                 ways.append(f"vouch that the result is not affected: {command}")
             message = f"the kept run {self.name} no longer holds: {changes}. {'; or '.join(ways)}"
             raise error(self.run.place, message)
-        self.ledger.made.update(zip(self.jobs, made, strict=True))
+        self.ledger.enter_kept(self.group, result)
 
     def keep(self, force: bool) -> None:
         """Does nothing to a run that is kept and holds."""
@@ -100,6 +113,8 @@ class KeptRun:
             sorted(libraries),
             vouched=any(job not in self.ledger.made for job in self.jobs),
             results=[KeptResult(s.digest, s.sizes, round(s.seconds, 1)) for s in summaries],
+            made_with=MadeWith.of(_as_trained(self.run, summaries[0])),
+            resumed=any(summary.resumed for summary in summaries),
         )
         self.folder.create(kept, [version.result for version in versions])
 
@@ -126,6 +141,15 @@ class KeptRun:
         if self.inventory and not self.call["text"]:
             for name in self._modules().keys() & self.inventory.entries.keys():
                 yield Read("code", name, self.inventory.value("code", name))
+
+
+def _as_trained(run: Run, summary: Summary) -> Run:
+    """With the settings of a version that may be stale."""
+    settings = dict(run.settings)
+    for name in settings.keys() & summary.settings.keys():
+        with suppress(ValueError):  # a date, or infinity
+            settings[name] = ast.literal_eval(summary.settings[name])
+    return replace(run, settings=settings)
 
 
 def strays(project: Project) -> Iterator[Fault]:

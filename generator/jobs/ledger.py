@@ -91,4 +91,9 @@ class Ledger:
             summary.libraries,
             summary.seconds,
             tuple(summary.warnings),
+            is_resumed=bool(summary.resumed),
         )
+
+    def enter_kept(self, group: JobGroup, result: Result) -> None:
+        self.made.update(zip(group.jobs, result.made, strict=True))
+        self._results[group] = result

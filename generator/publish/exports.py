@@ -37,6 +37,7 @@ class RunNote:
     seeds: tuple[int, ...]
     kept_with: list[str]  # the versions that made it, if it is a kept run
     is_vouched: bool
+    is_resumed: bool
 
 
 class Exports:
@@ -132,7 +133,8 @@ def _note(run: Run, result: Result) -> RunNote:
     grid = {name: _listed(run.published_grid.get(name, ["…"])) for name in run.grid}
     first = result.made[0]
     kept_with = result.libraries if first.is_kept else []
-    return RunNote(run.published_settings | grid, run.seeds, kept_with, first.is_vouched)
+    settings = run.published_settings | grid
+    return RunNote(settings, run.seeds, kept_with, first.is_vouched, result.is_resumed)
 
 
 def _listed(values: list[Any]) -> str:

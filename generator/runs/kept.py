@@ -1,6 +1,7 @@
 """`kept/SLUG/RUN/`: a finished run that the author commits, and that any machine uses as it is.
 
-`run.json` says what made it. Settings, and the names of data files, stand there only as hashes.
+`run.json` says what made it. Unpublished settings, and the names of data files, stand there only
+as hashes.
 """
 
 import json
@@ -8,7 +9,7 @@ import math
 import os
 import shutil
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,31 @@ class KeptResult:
 
 
 @dataclass(frozen=True)
+class MadeWith:
+    """The published settings that the run had when it was trained."""
+
+    settings: dict[str, Any]
+    grid: dict[str, list[Any]]
+    seeds: tuple[int, ...]
+
+    @classmethod
+    def of(cls, run: Run) -> "MadeWith":
+        return cls(_as_json(run.published_settings), _as_json(run.published_grid), run.seeds)
+
+    def restore(self, run: Run) -> Run:
+        """A setting that has been added or renamed since stays as it is."""
+        settings = {name: self.settings.get(name, value) for name, value in run.settings.items()}
+        grid = self.grid if self.grid.keys() == run.grid.keys() else run.grid
+        return replace(run, settings=settings, grid=grid, seeds=self.seeds)
+
+
+def _as_json(settings: dict[str, Any]) -> dict[str, Any]:
+    """Those that come back from it as they were, unlike a date or infinity."""
+    back = msgspec.json.decode(msgspec.json.encode(settings))
+    return {name: value for name, value in settings.items() if back[name] == value}
+
+
+@dataclass(frozen=True)
 class Kept:
     format: int
     settings: dict[str, str]
@@ -41,6 +67,8 @@ class Kept:
     libraries: list[str]
     vouched: bool
     results: list[KeptResult]  # in the files 0.result, 1.result, …
+    made_with: MadeWith | None = None
+    resumed: bool = False
 
 
 class _AnyFormat(msgspec.Struct):
@@ -89,7 +117,9 @@ class KeptFolder:
             if hashes.of(file).digest != result.digest:
                 raise self._damaged(f"{number}.result is not the file that was kept")
             facts = result.digest, result.sizes, kept.libraries, result.seconds
-            made.append(Made(file, *facts, is_kept=True, is_vouched=kept.vouched))
+            made.append(
+                Made(file, *facts, is_kept=True, is_vouched=kept.vouched, is_resumed=kept.resumed)
+            )
         return made
 
     def _damaged(self, reason: object) -> BuildError:

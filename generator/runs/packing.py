@@ -1,14 +1,14 @@
 """A result as bytes, which `record.unpack` reads. Arrays are never copied whole."""
 
 import json
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from generator.algebra.network import Network
 from generator.record import RECORDS
-from generator.runs.plain import is_masked, plainer
+from generator.runs.plain import plainer
 
 ALIGNMENT = 64
 MAX_DEPTH = 100
@@ -58,8 +58,8 @@ class Packed:
         match value:
             case Mapping():
                 return self._record(value, path)
-            case np.ndarray() if value.ndim and is_masked(value):
-                parts = [value.filled(value.dtype.type(0)), np.ma.getmaskarray(value)]
+            case np.ndarray() if value.ndim and _is_instance(value, "numpy.ma", "MaskedArray"):
+                parts = [np.ma.filled(value, value.dtype.type(0)), np.ma.getmaskarray(value)]
                 return {"masked": self._encode(parts, path)}
             case np.ndarray() if value.ndim and _is_portable(value.dtype):
                 return self._array(value)
@@ -72,8 +72,8 @@ class Packed:
             case list() | tuple() | range():
                 items = (self._encode(item, f"{path}[{i}]") for i, item in enumerate(value))
                 return [None if item is _NOTHING else item for item in items]
-            case Network():
-                return {"network": self._record(vars(value), path)}
+        if _is_instance(value, "generator.algebra.network", "Network"):
+            return {"network": self._record(vars(value), path)}
         return self._encode(plainer(value, self.folder), path)
 
     def _array(self, value: Any) -> object:
@@ -97,6 +97,11 @@ class Packed:
                 self.sizes[str(key)] = self._array_bytes - before + len(json.dumps(item))
         kind = next((name for name, kind in RECORDS.items() if type(value) is kind), "record")
         return {kind: pairs}
+
+
+def _is_instance(value: object, module: str, kind: str) -> bool:
+    """Without importing the module: every run would wait for that, and might depend on it."""
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], kind))
 
 
 def _aligned(offset: int) -> int:

@@ -5,14 +5,13 @@ import dataclasses
 import datetime
 import enum
 import os
-import sys
 import types
 import uuid
 from collections.abc import Collection
 from decimal import Decimal
 from numbers import Complex, Integral, Real
 from pathlib import Path, PurePath
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
@@ -63,11 +62,6 @@ def plainer(value: Any, folder: str) -> Any:
     if isinstance(value, Collection):
         return list(value)
     raise TypeError(f"is of type {type(value).__name__}")
-
-
-def is_masked(value: Any) -> TypeGuard["np.ma.MaskedArray[Any, Any]"]:
-    """Without importing `numpy.ma`, which takes longer than all else that a small job costs."""
-    return "numpy.ma" in sys.modules and isinstance(value, np.ma.MaskedArray)
 
 
 def _from_numpy(value: Any) -> Any:

@@ -31,7 +31,8 @@ class Made:
     seconds: float = 0
     warnings: tuple[str, ...] = ()
     is_kept: bool = False
-    is_vouched: bool = False
+    is_vouched: bool = False  # kept, although something has changed since
+    is_resumed: bool = False  # in an outdated working folder
 
     def load(self) -> Any:
         from generator.record import unpack
@@ -75,6 +76,10 @@ class Result:
     @property
     def libraries(self) -> list[str]:
         return sorted({library for made in self.made for library in made.libraries})
+
+    @property
+    def is_resumed(self) -> bool:
+        return any(made.is_resumed for made in self.made)
 
     def load(self) -> "Record":
         from generator.record import Grid, Record

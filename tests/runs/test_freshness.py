@@ -1,5 +1,6 @@
 """A run is trained again exactly when something that it read has changed."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -347,10 +348,11 @@ def test_python_is_keyed_by_what_it_means_and_alike_on_every_version():
 def test_a_comment_in_the_trainer_trains_nothing(build, tmp_path, monkeypatch):
     copy = shutil.copytree(PACKAGE, tmp_path / "generator")
     monkeypatch.setattr(verifier, "PACKAGE", copy)
-    build(article({"en.md": "A", "runs.toml": "[r]\ngroup = 'Z2'\nepochs = 1"}))
+    build(one_run("return {}", "[net]\ngroup = 'Z2'\nepochs = 1"))
     edit(copy / "training/cost.py", "import math", "import math  # a comment")
     assert build().trained == 0
     edit(copy / "training/cost.py", "BLOCK_FLOATS = ", "BLOCK_FLOATS = 1 + ")
-    assert "generator/training/cost.py changed" in status(
-        Options(tmp_path, tmp_path / "build"), False
-    )
+    (copy / "algebra/network.py").write_text("")
+    own, net = json.loads(status(Options(tmp_path, tmp_path / "build"), as_json=True))["runs"]
+    assert "generator/training/cost.py changed" in net["why"]
+    assert own["state"] == "fresh"

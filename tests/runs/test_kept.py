@@ -9,7 +9,9 @@ import pytest
 
 from generator import load
 from generator.faults import BuildError
+from generator.inspection.keep import keep
 from generator.jobs import schedule
+from generator.jobs.options import Options
 from tests.driving import generator, snapshot, write
 from tests.runs.projects import article, edit, one_run, page, runs_of
 from tests.runs.test_work import interrupt
@@ -91,6 +93,25 @@ def test_from_a_sweep_to_a_clone(build, tmp_path):
     analysis = "def f(r):\n    return {'n': open('../../private/anna.csv').read()}"
     with pytest.raises(BuildError, match="return what is needed from the run"):
         build({"content/a/analysis.py": analysis}, root=clone)
+
+
+@pytest.mark.parametrize("is_kept_first", [True, False])
+def test_a_vouched_run_shows_the_settings_that_made_it(is_kept_first, build, tmp_path):
+    settings = "size = 1\nname = 'secret'\nclip = inf\ngrid.rate = [1, 2]"
+    prose = {"en.md": "Size {{ runs.r.size }}!"}
+    build(one_run("return {}", settings, "size, name, clip, rate", prose))
+    options = Options(tmp_path, tmp_path / "build")
+    if is_kept_first:
+        keep(options, "a/r", force=False)
+        shutil.rmtree(tmp_path / "build")
+        edit(tmp_path / "content/a/runs.toml", "[1, 2]", "[1, 3]\nseeds = [7]")
+    edit(tmp_path / "content/a/runs.toml", "size = 1", "size = 2")
+    keep(options, "a/r", force=True)
+    assert build().trained == 0
+    shown = ("Size 1!", "size=1", "clip=inf", "rate=[1, 2]", "seeds=0", "the author vouches")
+    assert [text for text in shown if text not in page(tmp_path)] == []
+    assert json.loads((tmp_path / "build/site/data/a/r.json").read_text())["size"] == 1
+    assert "secret" not in (tmp_path / "kept/a/r/run.json").read_text()
 
 
 def test_every_kind_of_job_takes_a_kept_run(build, tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 
@@ -14,7 +15,9 @@ from hypothesis.extra import numpy as arrays
 
 from generator import load
 from generator.faults import BuildError
+from generator.inspection.keep import keep
 from generator.jobs import pool
+from generator.jobs.options import Options
 from generator.record import unpack
 from generator.runs.packing import pack
 from tests.driving import COMMAND, ROOT, generator, snapshot, until, write
@@ -77,8 +80,14 @@ def test_an_outdated_folder_is_taken_up_only_when_asked(build, tmp_path):
     assert "although train.py changed" in generator("build", tmp_path, "--resume", "a/r").stderr
     assert runs_of(tmp_path).r.resumed
     assert build().trained == 0
+    assert "from an earlier attempt" in page(tmp_path)
+    keep(Options(tmp_path, tmp_path / "build"), "a/r", force=False)
+    build()
+    assert "A kept run" in page(tmp_path) and "from an earlier attempt" in page(tmp_path)
+    shutil.rmtree(tmp_path / "kept")
     assert build(article({"data.txt": "2"})).trained == 1
     assert not runs_of(tmp_path).r.resumed
+    assert "from an earlier attempt" not in page(tmp_path)
 
 
 def test_the_offer_to_resume_can_be_followed_once_a_new_attempt_has_begun(tmp_path):
@@ -170,9 +179,9 @@ DTYPES = arrays.scalar_dtypes() | arrays.unicode_string_dtypes()
 )
 def test_what_is_packed_comes_back(plain, some):
     some += [array.T for array in some]
-    found = unpack(pack({"plain": plain, "arrays": some}))
-    assert found["plain"] == plain
-    for ours, theirs in zip(found["arrays"], some, strict=True):
+    found = unpack(pack({"plain": plain, "values": some, 7: {(1, 2): 1j}}))
+    assert (found.plain, found[7]) == (plain, {(1, 2): 1j})
+    for ours, theirs in zip(found.values, some, strict=True):
         np.testing.assert_array_equal(ours, theirs, strict=True)
 
 
