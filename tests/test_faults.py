@@ -22,9 +22,8 @@ def said(build, files):
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_case(case, build, tmp_path):
     lines = said(build, {name: text.encode() for name, text in case.items() if name != "says"})
-    assert [want for want in case["says"] if not any(s.startswith(want) for s in lines)] == [], (
-        lines
-    )
+    unsaid = [start for start in case["says"] if not any(s.startswith(start) for s in lines)]
+    assert unsaid == [], lines
     assert len(lines) == len(case["says"]), lines
     assert not (tmp_path / "build/site").exists()
 

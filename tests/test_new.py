@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -12,16 +13,38 @@ from generator.new import write_project
 from tests.driving import ROOT, Figure, generator, write
 
 
-def test_the_tutorial_works_as_written(tmp_path, visit):
-    """Each listing that follows a line ending in "`FILE`:" is that file."""
-    tutorial = (ROOT / "docs/tutorial.md").read_text("utf-8")
-    files = dict(re.findall(r"`(content/[\w/.]+)`:\n\n```\w+\n(.*?)```", tutorial, re.DOTALL))
+@pytest.fixture(scope="module")
+def tutorial(tmp_path_factory):
+    """A new project with the tutorial's files, and its build's log.
+
+    Each listing that follows a line ending in "`FILE`:" is that file. It is built where the
+    system's encoding is not UTF-8, as on Windows, and Python names each call that relies on that.
+    """
+    root, text = tmp_path_factory.mktemp("tutorial"), (ROOT / "docs/tutorial.md").read_text("utf-8")
+    files = dict(re.findall(r"`(content/[\w/.]+)`:\n\n```\w+\n(.*?)```", text, re.DOTALL))
     assert len(files) == 5
-    assert generator("new", tmp_path).returncode == 0
-    done = generator("build", write(tmp_path, files))
+    assert generator("new", root).returncode == 0
+    files["content/hello/pl.md"] = "# Żółć $π$\n\n/// widget | answer\n///\n"
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = generator(
+        "build", write(root, files), env=ascii_only | {"PYTHONWARNDEFAULTENCODING": "1"}
+    )
     assert done.returncode == 0, done.stderr
-    assert "warning" not in done.stderr
-    with visit(tmp_path / "build/site/index.html") as page:
+    return root, done.stderr.splitlines()
+
+
+def test_no_text_is_read_in_the_system_encoding(tutorial):
+    root, log = tutorial
+    assert [
+        line for line in log if "EncodingWarning" in line and f"{ROOT}/generator/" in line
+    ] == []
+    assert "Żółć" in (root / "build/site/pl/hello/index.html").read_text("utf-8")
+
+
+def test_the_tutorial_works_as_written(tutorial, visit):
+    root, log = tutorial
+    assert [line for line in log if ": warning: " in line and "/pl.md:" not in line] == []
+    with visit(root / "build/site/index.html") as page:
         page.get_by_role("link", name="The symmetries of a square").click()
         assert "gets 100% of the table right" in page.locator("article").inner_text()
         # A quarter turn twice is a half turn, whose corners go to 2 3 0 1: element 5.
@@ -45,17 +68,21 @@ def test_the_starter_deploys_as_this_repository_does_with_its_authors_python(tmp
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_in_a_clean_environment(source, tmp_path, visit):
+def test_installed_in_a_clean_environment(tmp_path, visit):
+    """From git. A wheel of the checkout holds the same files."""
+
     def run(*command):
         subprocess.run(command, cwd=tmp_path, check=True)
 
-    run(sys.executable, "-m", "venv", "clean")
-    python = tmp_path / "clean/bin/python"
-    if source == "wheel":
-        run(python, "-m", "pip", "wheel", "--quiet", "--no-deps", ROOT)
-    package = next(tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}")
-    run(python, "-m", "pip", "install", "--quiet", "-c", ROOT / "requirements.txt", package)
+    run(sys.executable, "-m", "venv", "--without-pip", "clean")
+    python, pip = tmp_path / "clean/bin/python", [sys.executable, "-m", "pip", "--quiet"]
+    install = [*pip, "--python", python, "install", "--no-compile"]
+    run(*install, "-c", ROOT / "requirements.txt", f"git+{ROOT.as_uri()}")
+    run(*pip, "wheel", "--no-deps", ROOT)
+    [wheel], [packages] = tmp_path.glob("*.whl"), tmp_path.glob("clean/lib/*/site-packages")
+    packed = {name for name in zipfile.ZipFile(wheel).namelist() if name.startswith("generator/")}
+    installed = [path for path in packages.glob("generator/**/*") if path.is_file()]
+    assert packed == {path.relative_to(packages).as_posix() for path in installed}
 
     run(python, "-m", "generator", "new", "notes")
     run(python, "-m", "generator", "build", "notes")

@@ -97,13 +97,8 @@ def test_while_a_run_trains(served, visit):
         write(root, {"content/a/en.md": "[@nobody]"})
         expect(page.get_by_role("alert")).to_contain_text("unknown citation")
         write(root, {"content/a/en.md": "# Meanwhile", "content/a/en.qmd": ""})
-        write(
-            root,
-            {
-                "content/long/notes.txt": "",
-                "content/long/train.py": "# A note\n" + files["content/long/train.py"],
-            },
-        )
+        commented = "# A note\n" + files["content/long/train.py"]
+        write(root, {"content/long/notes.txt": "", "content/long/train.py": commented})
         expect(page.locator("h1")).to_have_text("Meanwhile")
         expect(page.locator("#build-warnings")).to_contain_text("en.qmd:1: warning")
         assert run.is_running()
@@ -152,3 +147,13 @@ def test_saves_are_noticed_without_the_systems_events(tmp_path, monkeypatch):
             os.utime(tmp_path / "content/a/en.md", (0, 0))
             until(lambda number=number: len(saves) >= number)
         assert list(watcher.stamps) == [str(tmp_path / "content/a/en.md")]
+
+
+def test_a_save_within_an_input_folder_is_noticed(tmp_path):
+    saves = []
+    write(tmp_path, {"data/in/a.txt": "0"})
+    with closing(Watcher(tmp_path, lambda: saves.append(1))) as watcher:
+        watcher.also_watch([str(tmp_path / "data")], since=0)  # so it is newer than the build
+        until(lambda: len(saves) == 1)
+        write(tmp_path, {"data/in/a.txt": "10"})
+        until(lambda: len(saves) > 1)

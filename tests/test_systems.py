@@ -9,7 +9,7 @@ import zipfile
 
 from generator.browser import shelf, toolchain
 from generator.browser.notices import notice
-from tests.driving import ROOT, generator, write
+from tests.driving import ROOT, write
 
 
 def test_the_toolchain_holds_no_links_that_a_rename_could_break():
@@ -43,18 +43,6 @@ def test_only_what_went_unused_for_a_month_is_pruned(tmp_path, monkeypatch):
     shelf.once("new", lambda path: path.write_bytes(b""))
     left = {path.name for path in tmp_path.iterdir()}
     assert left == {used, read, recent, "notes.txt", "new", "new.lock"}
-
-
-def test_no_text_is_read_in_the_system_encoding(tmp_path):
-    """Where that is not UTF-8, as on Windows. Python names each call that relies on it."""
-    assert generator("new", tmp_path).returncode == 0
-    write(tmp_path, {"content/hello/pl.md": "# Żółć $π$\n\n/// widget | answer\n///\n"})
-    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    done = generator("build", tmp_path, env=ascii_only | {"PYTHONWARNDEFAULTENCODING": "1"})
-    assert done.returncode == 0, done.stderr
-    warnings = [line for line in done.stderr.splitlines() if "EncodingWarning" in line]
-    assert [line for line in warnings if f"{ROOT}/generator/" in line] == []
-    assert "Żółć" in (tmp_path / "build/site/pl/hello/index.html").read_text("utf-8")
 
 
 def test_the_workflow_takes_the_torch_without_cuda(tmp_path):

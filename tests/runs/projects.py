@@ -1,16 +1,26 @@
 """Small projects of one article, `a`, whose runs are the author's own functions."""
 
+import base64
+import json
 import re
+import signal
 import subprocess
 import textwrap
 
+import psutil
+import zstandard
+
 import generator as package
-from tests.driving import COMMAND, ROOT
+from generator.inspection.keep import keep as keep_run
+from generator.inspection.status import status as status_of
+from generator.jobs.options import Options
+from tests.driving import COMMAND, ROOT, until
 
 HEAD = "import glob, os, subprocess, sys, time\nfrom pathlib import Path\nimport numpy as np\n"
 
 
 def article(files, slug="a"):
+    """A name that starts with "/" is from the project's folder."""
     return {name[1:] if name[0] == "/" else f"content/{slug}/{name}": files[name] for name in files}
 
 
@@ -53,3 +63,40 @@ def wait_for(process, text):
         assert line and ": failed: " not in line, log + line
         log += line
     return log
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def interrupt(root, text, how=signal.SIGKILL, *options):
+    process = start(root, *options)
+    log = wait_for(process, text)
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(how)
+    log += process.communicate(timeout=30)[1]
+    until(lambda: all(map(has_ended, children)))
+    return log
+
+
+def opened(data):
+    """A file, and all that is packed in it."""
+    yield data
+    for text in re.findall(rb"[A-Za-z0-9+/]{40,}={0,2}", data):
+        if len(text) % 4 == 0 and len(text) < 100_000:  # Python itself is far larger
+            inner = base64.b64decode(text)
+            is_packed = inner.startswith(zstandard.FRAME_HEADER)
+            yield from opened(zstandard.decompress(inner) if is_packed else inner)
+
+
+def keep(root, name="a/r", force=False):
+    return keep_run(Options(root, root / "build"), name, force)
+
+
+def status(root):
+    """Of each run, by its name."""
+    runs = json.loads(status_of(Options(root, root / "build"), as_json=True))["runs"]
+    return {run["run"]: run for run in runs}

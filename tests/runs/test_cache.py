@@ -9,6 +9,7 @@ import torch
 
 from generator.faults import BuildError
 from tests.driving import snapshot, write
+from tests.runs.projects import edit, page
 
 PROJECT = {
     "content/a/en.md": "Sum {{ runs.r.total }}, twice {{ analysis.twice.total }}. ![](cat.svg)",
@@ -36,17 +37,9 @@ PROJECT = {
 }
 
 
-def text(root):
-    return (root / "build/site/en/a/index.html").read_text()
-
-
-def edit(path, old, new):
-    path.write_text(path.read_text().replace(old, new))
-
-
 def test_an_edit_to_anything_that_a_run_uses_trains_it_again(build, tmp_path):
     assert build(PROJECT).trained == 1
-    assert "Sum 11, twice 22" in text(tmp_path)
+    assert "Sum 11, twice 22" in page(tmp_path)
     for file, old, new, total in [
         ("a/near.csv", "1", "2", 12),
         ("common.csv", "10", "20", 22),
@@ -56,7 +49,7 @@ def test_an_edit_to_anything_that_a_run_uses_trains_it_again(build, tmp_path):
     ]:
         edit(tmp_path / "content" / file, old, new)
         assert build().trained == 1
-        assert f"Sum {total}, twice {2 * total}" in text(tmp_path)
+        assert f"Sum {total}, twice {2 * total}" in page(tmp_path)
 
 
 def test_nothing_else_does(build, tmp_path):
@@ -75,7 +68,7 @@ def test_an_analysis_is_cached_on_its_own(build, tmp_path, capfd):
     capfd.readouterr()
     edit(tmp_path / "content/a/analysis.py", "return 2", "\n    return 3")
     assert build().trained == 0
-    assert "twice 33" in text(tmp_path)
+    assert "twice 33" in page(tmp_path)
     log = capfd.readouterr().err
     assert "a/twice" in log
     assert "a/other" not in log
@@ -111,14 +104,14 @@ def test_a_draft_never_passes_for_a_full_build(build, tmp_path):
     weights = tmp_path / "build/site/data/a/r.json"
     [warning] = build(files, draft=True).warnings
     assert "false claim" in warning.message
-    assert "100 epochs" in text(tmp_path)
+    assert "100 epochs" in page(tmp_path)
     assert json.loads(weights.read_text())["metrics"]["draft"]
     pages = [data for name, data in snapshot(tmp_path / "build").items() if name.endswith(".html")]
-    assert all(b"<title>[Draft]" in page for page in pages)
+    assert all(b"<title>[Draft]" in each for each in pages)
 
     assert build().trained == 1
-    assert "150 epochs" in text(tmp_path)
-    assert "Draft" not in text(tmp_path)
+    assert "150 epochs" in page(tmp_path)
+    assert "Draft" not in page(tmp_path)
     assert "draft" not in json.loads(weights.read_text())["metrics"]
 
 
@@ -160,4 +153,4 @@ def test_jobs_are_seeded_and_leave_nothing_for_the_next(build, tmp_path):
     files["runs.toml"] = "[r]\nfunction = 'train.py:fit'\nseeds = [5]"
     build({f"content/a/{name}": data for name, data in files.items()}, jobs=1)
     expected = torch.rand((), generator=torch.Generator().manual_seed(5))
-    assert f"[0.33333333] whole {expected:.6f}" in text(tmp_path)
+    assert f"[0.33333333] whole {expected:.6f}" in page(tmp_path)

@@ -16,7 +16,7 @@ from generator.hashes import Hashes
 from generator.jobs import machine, remote
 from generator.reads.scanner import Scanner
 from tests.driving import generator, snapshot, until, write
-from tests.runs.projects import article, edit, one_run, runs_of, start, wait_for
+from tests.runs.projects import article, edit, keep, one_run, runs_of, start, status, wait_for
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -89,25 +89,23 @@ def test_a_sweep_survives_a_killed_worker_and_ends_on_ctrl_c(tmp_path, unused_po
     assert generator("build", write(tmp_path / "local", files)).returncode == 0
     assert snapshot(root / "build") == snapshot(tmp_path / "local/build")
     assert b"8,000,462" in snapshot(root / "build")["site/en/a/index.html"]
+    keep(root)
+    assert "runs trained: 0" in generator("build", root).stdout
+    assert status(root)["a/r"]["state"] == "kept"
 
 
 @pytest.mark.slow
 def test_a_worker_with_an_older_helper_and_a_scheduler_that_dies(tmp_path, unused_port):
     write(tmp_path, {"ours/helper.py": "x = 2", "theirs/helper.py": "x = 1"})
     root = write(tmp_path / "p", one_run("import helper\nreturn {'x': helper.x}"))
-    with cluster(unused_port, tmp_path, 1, PYTHONPATH=str(tmp_path / "theirs")) as (
-        address,
-        started,
-    ):
+    ours, theirs = ({"PYTHONPATH": str(tmp_path / name)} for name in ("ours", "theirs"))
+    with cluster(unused_port, tmp_path, 1, **theirs) as (address, started):
 
         def build():
-            return generator(
-                "build", root, "--scheduler", address, env={"PYTHONPATH": str(tmp_path / "ours")}
-            )
+            return generator("build", root, "--scheduler", address, env=ours)
 
-        assert (
-            "read other things than this machine has (the module helper changed)" in build().stderr
-        )
+        refusal = "read other things than this machine has (the module helper changed)"
+        assert refusal in build().stderr
         write(tmp_path, {"theirs/helper.py": "x = 2"})
         assert "runs trained: 1" in build().stdout
 

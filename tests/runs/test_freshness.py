@@ -1,6 +1,5 @@
 """A run is trained again exactly when something that it read has changed."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -12,12 +11,20 @@ from platformdirs import user_cache_path
 
 from generator import hashes
 from generator.faults import BuildError
-from generator.inspection.status import status
 from generator.installation import PACKAGE
-from generator.jobs.options import Options
 from generator.reads import access, disk, scanner, verifier
 from tests.driving import generator, write
-from tests.runs.projects import HEAD, article, edit, one_run, runs_of, start, trained, wait_for
+from tests.runs.projects import (
+    HEAD,
+    article,
+    edit,
+    one_run,
+    runs_of,
+    start,
+    status,
+    trained,
+    wait_for,
+)
 
 # Each reads the number in one file, by a way of its own. OUT is a folder outside the project.
 ROUTES = {
@@ -211,6 +218,28 @@ def test_inputs_are_handed_over_as_they_are(many, build, tmp_path, monkeypatch):
     assert build(article({"/data/l.csv": "c"})).trained == 3
 
 
+def test_an_input_within_a_large_one(build, tmp_path, monkeypatch):
+    monkeypatch.setattr(scanner, "MANY_FILES", 2)
+    data = {f"../data/{name}": "" for name in "abc"}
+    body = "return {'names': sorted(os.listdir('../data'))}"
+    build(one_run(body, "inputs = ['../data', '../data/b']", files=data))
+    assert runs_of(tmp_path).r.names == ["a", "b", "c"]
+
+
+def test_no_job_gets_what_another_did_to_its_copy(build, tmp_path):
+    body = """
+        found = {str(file): file.read_text() for file in Path("data").rglob("*.txt")}
+        commands = ["true", "echo 2 > data/in/a.txt", "touch data/in/b.txt", "rm -r data/in"]
+        os.system(commands[seed % 4])
+        return {"found": found}
+    """
+    files = {"data/in/a.txt": "1", "data/other/c.txt": "3"}
+    build(one_run(body, "seeds = [0, 1, 2, 3, 4]", files=files), jobs=1)
+    assert [seed.found for seed in runs_of(tmp_path).r.seeds] == [files] * 5
+    left = [path.name for path in tmp_path.glob("build/cache/runs/*/work/**/*.txt")]
+    assert sorted(left) == ["a.txt", "b.txt"]
+
+
 def test_an_unchanged_input_is_not_read_again(build, tmp_path, monkeypatch):
     large = write(tmp_path, {"far/large.bin": bytes(2**21)}) / "far/large.bin"
     root, files = tmp_path / "p", one_run("return {}", "inputs = ['~/far']")
@@ -353,6 +382,6 @@ def test_a_comment_in_the_trainer_trains_nothing(build, tmp_path, monkeypatch):
     assert build().trained == 0
     edit(copy / "training/cost.py", "BLOCK_FLOATS = ", "BLOCK_FLOATS = 1 + ")
     (copy / "algebra/network.py").write_text("")
-    own, net = json.loads(status(Options(tmp_path, tmp_path / "build"), as_json=True))["runs"]
+    own, net = status(tmp_path).values()
     assert "generator/training/cost.py changed" in net["why"]
     assert own["state"] == "fresh"

@@ -10,8 +10,7 @@ from generator.faults import BuildError
 from generator.training.loop import train
 from generator.training.recipe import Recipe
 from tests.driving import Figure
-from tests.runs.projects import article, edit, one_run, page, runs_of
-from tests.runs.test_leaks import opened
+from tests.runs.projects import article, edit, one_run, opened, page, runs_of
 
 
 def test_a_grid_of_the_authors_function(build, tmp_path, capfd):

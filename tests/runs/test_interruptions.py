@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from tests.driving import COMMAND, ROOT, generator, snapshot, until, write
+from tests.runs.projects import has_ended, start
 
 PAGES = {f"content/{slug}/en.md": f"# {slug}\n$x$ old" for slug in "abc"}
 
@@ -33,19 +34,6 @@ def slow_project(root):
     write(root, {"content/a/train.py": train, "content/a/runs.toml": runs})
 
 
-def start(root):
-    command = [*COMMAND, "build", root, "--jobs", "1"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(command, cwd=ROOT, **pipes)
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.parametrize(
     ("victim", "stop", "status", "message"),
     [
@@ -58,7 +46,7 @@ def test_stopped_during_training(victim, stop, status, message, build, tmp_path)
     build(PAGES)
     before = snapshot(tmp_path / "build")
     slow_project(tmp_path)
-    process = start(tmp_path)
+    process = start(tmp_path, "--jobs", "1")
     until(Path(f"{tmp_path}.started").exists)
     children = psutil.Process(process.pid).children(recursive=True)
     [sleeper] = [child for child in children if child.name() == "sleep"]
@@ -77,9 +65,9 @@ def test_stopped_during_training(victim, stop, status, message, build, tmp_path)
 
 def test_two_builds_at_once_take_turns(tmp_path):
     slow_project(write(tmp_path, PAGES))
-    first = start(tmp_path)
+    first = start(tmp_path, "--jobs", "1")
     until(Path(f"{tmp_path}.started").exists)
-    second = start(tmp_path)
+    second = start(tmp_path, "--jobs", "1")
     assert "Waiting for another build" in second.stderr.readline()
     Path(f"{tmp_path}.go").touch()
     assert "runs trained: 2" in first.communicate()[0]

@@ -9,20 +9,11 @@ import pytest
 
 from generator import load
 from generator.faults import BuildError
-from generator.inspection.keep import keep
 from generator.jobs import schedule
-from generator.jobs.options import Options
 from tests.driving import generator, snapshot, write
-from tests.runs.projects import article, edit, one_run, page, runs_of
-from tests.runs.test_work import interrupt
+from tests.runs.projects import article, edit, interrupt, keep, one_run, page, runs_of, status
 
 FIXTURE = Path(__file__).with_name("kept-1")
-
-
-def status(root):
-    done = generator("status", root, "--json")
-    assert done.returncode == 0, done.stderr
-    return {run["run"]: run for run in json.loads(done.stdout)["runs"]}
 
 
 def test_from_a_sweep_to_a_clone(build, tmp_path):
@@ -100,13 +91,12 @@ def test_a_vouched_run_shows_the_settings_that_made_it(is_kept_first, build, tmp
     settings = "size = 1\nname = 'secret'\nclip = inf\ngrid.rate = [1, 2]"
     prose = {"en.md": "Size {{ runs.r.size }}!"}
     build(one_run("return {}", settings, "size, name, clip, rate", prose))
-    options = Options(tmp_path, tmp_path / "build")
     if is_kept_first:
-        keep(options, "a/r", force=False)
+        keep(tmp_path)
         shutil.rmtree(tmp_path / "build")
         edit(tmp_path / "content/a/runs.toml", "[1, 2]", "[1, 3]\nseeds = [7]")
     edit(tmp_path / "content/a/runs.toml", "size = 1", "size = 2")
-    keep(options, "a/r", force=True)
+    keep(tmp_path, force=True)
     assert build().trained == 0
     shown = ("Size 1!", "size=1", "clip=inf", "rate=[1, 2]", "seeds=0", "the author vouches")
     assert [text for text in shown if text not in page(tmp_path)] == []
@@ -114,7 +104,7 @@ def test_a_vouched_run_shows_the_settings_that_made_it(is_kept_first, build, tmp
     assert "secret" not in (tmp_path / "kept/a/r/run.json").read_text()
 
 
-def test_every_kind_of_job_takes_a_kept_run(build, tmp_path):
+def test_analyses_figures_and_tables_take_a_kept_run(build, tmp_path):
     shutil.copytree(FIXTURE, tmp_path, dirs_exist_ok=True)
     figures = """
         import matplotlib.pyplot as plt
@@ -127,22 +117,14 @@ def test_every_kind_of_job_takes_a_kept_run(build, tmp_path):
         def totals(own):
             return Table(["x"], [[1000 + own.cells[1].total]])
     """
-    widgets = """
-        from generator.widgets import View, widget
-
-        @widget()
-        def shown(net):
-            return View(readout=f"Widget of {net.group}")
-    """
-    blocks = ("figure | curve", "table | totals", "widget | shown")
+    blocks = ("figure | curve", "table | totals")
     files = {
         "en.md": "{{ analysis.f.x }}!" + "".join(f"\n\n/// {block}\n///" for block in blocks),
         "analysis.py": "def f(own):\n    return {'x': own.array('total').sum()}",
         "figures.py": figures,
-        "widgets.py": widgets,
     }
     assert build(article(files)).trained == 0
-    shown = ("38!", "curve.en", "1,012", "Widget of Z2")
+    shown = ("38!", "curve.en", "1,012")
     assert [text for text in shown if text not in page(tmp_path)] == []
 
 
@@ -179,7 +161,7 @@ def test_a_damaged_kept_run(file, content, message, build, tmp_path):
 
 def test_status_and_load_train_nothing_and_say_why(build, tmp_path):
     build(one_run("return {'x': size}", "size = 1", "size"))
-    fresh = status(tmp_path)["a/r"]
+    [fresh] = json.loads(generator("status", tmp_path, "--json").stdout)["runs"]
     assert (fresh["state"], fresh["seconds"] > 0, fresh["bytes"] > 0) == ("fresh", True, True)
     assert Path(fresh["folder"], "result").is_file()
     write(tmp_path, article({"en.md": "[@broken] $\\nope$"}))

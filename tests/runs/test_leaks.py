@@ -1,6 +1,5 @@
 """Marked secrets are planted by every route, and none may be in the output."""
 
-import base64
 import io
 import json
 import re
@@ -9,13 +8,12 @@ import subprocess
 import sys
 
 import pytest
-import zstandard
 from PIL import Image
 
 from generator.faults import BuildError
 from generator.project.shipping import cut
 from tests.driving import Figure, snapshot, write
-from tests.runs.projects import article, edit, page
+from tests.runs.projects import article, edit, keep, opened, page
 
 NUMBER = 987654.25  # a secret that is no text
 
@@ -122,21 +120,14 @@ FILES = {
 }
 
 
-def opened(data):
-    """A file, and all that is packed in it."""
-    yield data
-    for text in re.findall(rb"[A-Za-z0-9+/]{40,}={0,2}", data):
-        if len(text) % 4 == 0 and len(text) < 100_000:  # Python itself is far larger
-            inner = base64.b64decode(text)
-            is_packed = inner.startswith(zstandard.FRAME_HEADER)
-            yield from opened(zstandard.decompress(inner) if is_packed else inner)
-
-
 def test_no_secret_is_published(build, tmp_path, visit, capfd):
     root = tmp_path / "SECRET-project"
+    build(article(FILES | {"en.md": "A"}), root=root)
+    keep(root, "a/unnamed")  # a widget gets the same of a kept run
     build(article(FILES), root=root)
     everything = [part for data in set(snapshot(root / "build").values()) for part in opened(data)]
-    assert any(b"def twice" in part and b"/results" in part for part in everything)
+    for shipped in (b"def twice", b'["accuracy", 0.5]'):  # so the search reaches code and results
+        assert any(shipped in part for part in everything)
     marks = rb"SECRET-\w+|987.?654|" + re.escape(struct.pack("<d", NUMBER))
     assert {found for part in everything for found in re.findall(marks, part)} == set()
 

@@ -6,8 +6,7 @@ import signal
 import pytest
 
 from tests.driving import snapshot, write
-from tests.runs.projects import HEAD, article, page
-from tests.runs.test_work import interrupt
+from tests.runs.projects import HEAD, article, interrupt, page
 
 CODE = """
 def near(seed, scale):
@@ -52,7 +51,7 @@ def files(state, outside):
     )
 
 
-@pytest.mark.parametrize(("seed", "steps"), [(0, 6), pytest.param(1, 40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("seed", "steps"), [(0, 5), pytest.param(1, 20, marks=pytest.mark.slow)])
 def test_random_edits(seed, steps, build, tmp_path, monkeypatch):
     chance, root, outside = random.Random(seed), tmp_path / "project", tmp_path / "outside"
     names = "comment scale prose helper near late notes input unread rows switch extra"

@@ -7,7 +7,6 @@ import signal
 import subprocess
 
 import numpy as np
-import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,14 +14,21 @@ from hypothesis.extra import numpy as arrays
 
 from generator import load
 from generator.faults import BuildError
-from generator.inspection.keep import keep
 from generator.jobs import pool
-from generator.jobs.options import Options
 from generator.record import unpack
 from generator.runs.packing import pack
 from tests.driving import COMMAND, ROOT, generator, snapshot, until, write
-from tests.runs.projects import article, edit, one_run, page, runs_of, start, trained, wait_for
-from tests.runs.test_interruptions import has_ended
+from tests.runs.projects import (
+    article,
+    edit,
+    interrupt,
+    keep,
+    one_run,
+    page,
+    runs_of,
+    start,
+    trained,
+)
 
 # Stops twice on its way, for good on the first attempt at each. Only the first reads the data.
 RESUMING = """
@@ -36,16 +42,6 @@ RESUMING = """
             sum(range(10**12))
     return {"from": done, "sum": int(Path("sum").read_text())}
 """
-
-
-def interrupt(root, text, how=signal.SIGKILL, *options):
-    process = start(root, *options)
-    log = wait_for(process, text)
-    children = psutil.Process(process.pid).children(recursive=True)
-    process.send_signal(how)
-    log += process.communicate(timeout=30)[1]
-    until(lambda: all(map(has_ended, children)))
-    return log
 
 
 def test_an_ordinary_script_resumes_and_depends_on_all_its_attempts(build, tmp_path):
@@ -81,7 +77,7 @@ def test_an_outdated_folder_is_taken_up_only_when_asked(build, tmp_path):
     assert runs_of(tmp_path).r.resumed
     assert build().trained == 0
     assert "from an earlier attempt" in page(tmp_path)
-    keep(Options(tmp_path, tmp_path / "build"), "a/r", force=False)
+    keep(tmp_path)
     build()
     assert "A kept run" in page(tmp_path) and "from an earlier attempt" in page(tmp_path)
     shutil.rmtree(tmp_path / "kept")
@@ -225,16 +221,8 @@ def test_the_authors_own_functions_work_in_other_processes(build, tmp_path):
             pooled = joblib.Parallel(2)(joblib.delayed(square)(n) for n in (4, 5))
             return {"x": loaded + pooled, "threads": torch.get_num_threads()}
     """
-    build(
-        article(
-            {
-                "en.md": "A",
-                "train.py": train,
-                "runs.toml": "[r]\nfunction = 'train.py:fit'\nthreads = 2",
-            }
-        ),
-        jobs=1,
-    )
+    runs = "[r]\nfunction = 'train.py:fit'\nthreads = 2"
+    build(article({"en.md": "A", "train.py": train, "runs.toml": runs}), jobs=1)
     assert (runs_of(tmp_path).r.x, runs_of(tmp_path).r.threads) == ([4, 9, 16, 25], 2)
     assert build(article({"notes.txt": ""})).trained == 0
 
