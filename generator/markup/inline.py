@@ -78,10 +78,10 @@ class Inline:
 
     def _text(self, text: str, in_link: bool) -> str:
         if "://" in text and not in_link:
-            return "".join(
-                self.state.gap(Address(part, escape(part))) if n % 2 else self._text(part, True)
-                for n, part in enumerate(compiled(_ADDRESS).split(text))
-            )
+            parts = compiled(_ADDRESS).split(text)  # text and addresses by turns
+            parts[::2] = [self._text(part, in_link=True) for part in parts[::2]]
+            parts[1::2] = [self.state.gap(Address(url, escape(url))) for url in parts[1::2]]
+            return "".join(parts)
         html = escape(with_ties(with_dashes(text), self.ties), quote=False)
         return unbroken(self.state, html)
 

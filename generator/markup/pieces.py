@@ -107,6 +107,13 @@ class Source:
     target: str
 
 
+class Code(NamedTuple):
+    """A block of it, yet to be coloured."""
+
+    text: str
+    language: str = ""
+
+
 class Term(NamedTuple):
     """Interface text, in the page's language."""
 
@@ -131,6 +138,7 @@ Piece = (
     | Figure
     | Table
     | Source
+    | Code
     | Term
     | Aside
 )

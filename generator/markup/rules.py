@@ -11,7 +11,7 @@ from generator.markup import citations, dollars, equations, references
 from generator.markup.cursor import Cursor, Rule, Step, compiled
 from generator.markup.dialect import TAG
 from generator.markup.expressions import read_expression
-from generator.markup.highlight import highlight
+from generator.markup.pieces import Code
 
 
 def _passed_over(found: re.Match[str] | None) -> Step | None:
@@ -56,7 +56,7 @@ def html_code(at: Cursor) -> Step | None:
     """`<pre>` and `<code>` hold no Markdown."""
     if found := at.match(r"(?s)<pre\b[^<>]*>(?:<code\b[^<>]*>)?\n?((?:(?!<pre\b).)*?)</pre>"):
         code = unescape(re.sub(r"</code>\s*$", "", at.unquoted(found[1])))
-        return found.end(), at.state.gap(highlight(code, ""))
+        return found.end(), at.state.gap(Code(code))
     if found := at.match(r"<code\b[^<>]*>([^<\n]*)</code>"):
         return found.end(), at.state.gap(f"<code>{escape(unescape(found[1]))}</code>")
     return None

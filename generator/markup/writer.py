@@ -7,10 +7,9 @@ from markdown_it.token import Token
 from generator.markup import habits, headings
 from generator.markup.blocks import write_block
 from generator.markup.dialect import markdown
-from generator.markup.highlight import highlight
 from generator.markup.inline import Inline
 from generator.markup.kinds import normal_label
-from generator.markup.pieces import GAP, OPEN, Aside, Label
+from generator.markup.pieces import GAP, OPEN, Aside, Code, Label
 from generator.markup.state import State
 from generator.markup.tags import pair_tags
 from generator.markup.tree import Tree
@@ -87,14 +86,15 @@ class Writer:
             message = "indented HTML after a blank line is shown as code; remove either"
             self.state.warn(line, message)
         language = re.search(r"[\w+#-]+", token.info)
-        return highlight(self.state.as_typed(token.content), language[0] if language else "")
+        text = self.state.as_typed(token.content)
+        return self.state.gap(Code(text, language[0] if language else ""))
 
     def _is_no_paragraph(self, text: str) -> bool:
         """It holds nothing but comments, definitions of macros, and `<pre>`."""
         if not text.startswith(OPEN) or GAP.sub("", text).strip():
             return False
         pieces = map(self.state.document.piece, GAP.findall(text))
-        return all(isinstance(piece, str) and piece[:4] in ("", "<pre") for piece in pieces)
+        return all(piece == "" or isinstance(piece, Code) for piece in pieces)
 
     def _heading(self, tag: str, text: Token, html: str) -> str:
         anchor, number = headings.anchor(self.state, text), text.meta.get("number", "")

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
-from generator.markup.highlight import highlight
+from generator.installation import fingerprint
 from generator.markup.kinds import KINDS
 from generator.markup.pieces import (
     CLOSE,
@@ -16,6 +16,7 @@ from generator.markup.pieces import (
     Address,
     Aside,
     Citation,
+    Code,
     Expression,
     Figure,
     Link,
@@ -27,6 +28,7 @@ from generator.markup.pieces import (
 )
 from generator.publish.edition import Edition
 from generator.publish.embedding import Attached, Embedder
+from generator.publish.highlight import highlight
 from generator.publish.prepared import Prepared, address
 from generator.publish.templates import Templates
 
@@ -123,12 +125,14 @@ class Filler:
                 return self._figure(piece)
             case Table():
                 return self._table(piece)
+            case Code(text, language):
+                return self._code(text, language)
             case Source():
                 name, text = self.prepared.included[piece]
                 return self._code(text, PurePosixPath(name).suffix[1:])
 
     def _code(self, text: str, language: str) -> str:
-        key = ("code", self.prepared.project.theme.key, text, language)
+        key = ("code", fingerprint(), text, language)
         return self.prepared.exports.cache.memo(key, lambda: highlight(text, language))
 
     def _citation(self, citation: Citation) -> str:

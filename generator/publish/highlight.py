@@ -1,11 +1,10 @@
-"""Code as HTML. Pygments is imported only for a page that has some."""
+"""Code as HTML. Pygments is imported only for code that the cache lacks."""
 
-from functools import cache, lru_cache
+from functools import cache
 from html import escape
 from typing import Any
 
 
-@lru_cache(256)  # a page's translations show the same code
 def highlight(code: str, language: str) -> str:
     """`language` is a name or a file's suffix. Code in an unknown one is left plain."""
     import pygments
