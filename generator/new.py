@@ -46,7 +46,8 @@ def _workflow(template: Path) -> bytes:
 def _requirements(*others: str) -> bytes:
     """What the deploying workflow installs. A path on this machine would be of no use there."""
     ours = metadata.distributions(name="generator")
-    origin = json.loads(next(filter(None, (d.read_text("direct_url.json") for d in ours)), "{}"))
+    origins = [text for each in ours if (text := each.read_text("direct_url.json"))]
+    origin = json.loads(origins[0]) if origins else {}
     if origin.get("url", "").startswith("https://") and (git := origin.get("vcs_info")):
         lines = [f"generator @ git+{origin['url']}@{git['commit_id']}"]
     else:

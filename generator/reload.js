@@ -25,7 +25,8 @@ bands.warnings.onclick = () => {
 };
 
 function row([text, share]) {
-  const [line, bar] = [document.createElement("div"), document.createElement("progress")];
+  const line = document.createElement("div");
+  const bar = document.createElement("progress");
   if (share) bar.value = share;
   bar.style.cssText = "width: 6rem; margin-right: 0.8rem; vertical-align: middle";
   line.append(bar, text);
@@ -42,7 +43,7 @@ function show({ problem, warnings, progress }) {
     if (!box.textContent) box.remove();
     else if (!box.isConnected) tray.append(box);
   }
-  document.body.append(...(tray.isConnected ? [] : [tray]));
+  if (!tray.isConnected) document.body.append(tray);
 }
 
 // The page as the server has it now: its article's blocks, all the rest, and the build that made it.
@@ -60,12 +61,16 @@ async function fetchPage() {
 function patch(before, after) {
   const old = [...document.querySelectorAll(".columns > article > *")];
   const added = [...after.blocks];
+  // Leave the blocks that are the same, at the start and at the end.
   let start = 0;
   while (start < old.length && before.sources[start] === after.sources[start]) start++;
   while (
     Math.min(old.length, added.length) > start &&
     before.sources[old.length - 1] === after.sources[added.length - 1]
-  ) [old, added].forEach((blocks) => blocks.pop());
+  ) {
+    old.pop();
+    added.pop();
+  }
   const [gone, come] = [old.slice(start), added.slice(start)];
   const scripted = "[data-widget], details, h2, h3";
   const isPlain = (block) => !block.matches(scripted) && !block.querySelector(scripted);
@@ -91,7 +96,8 @@ export async function watch(state) {
         if (!patch(page, fresh)) return location.reload();
         page = fresh;
       }
-      show(state = latest);
+      state = latest;
+      show(state);
     } catch {
       await new Promise((resolve) => setTimeout(resolve, 1000)); // the server may come back
     }

@@ -26,7 +26,7 @@ class _Builds:
     def __init__(self) -> None:
         self.changed = threading.Condition()
         self.latest: dict[str, Any] = {
-            "news": "",
+            "news": "",  # changes with any of the others
             "build": "",
             "problem": "",
             "warnings": "",
@@ -63,20 +63,26 @@ def _handler(site: Path, builds: _Builds) -> type[SimpleHTTPRequestHandler]:
                 return self.send_error(HTTPStatus.FORBIDDEN)
             if url.path == "/.builds":
                 return self._send(json.dumps(builds.after(url.query)).encode(), "application/json")
-            latest = builds.latest
-            path = Path(self.translate_path(self.path).replace("\0", ""))
-            is_gone = not path.suffix and not path.exists()
-            path = path / "index.html" if url.path.endswith("/") or is_gone else path
-            if not path.resolve().is_relative_to(site.resolve()) or "%00" in url.path:
+            path = Path(self.translate_path(self.path))
+            if "\0" in str(path):
                 return self.send_error(HTTPStatus.NOT_FOUND)
-            # A single file is for download, so it must be the built one. So must any other HTML.
-            if path.suffix != ".html" or (path.name != "index.html" and path.is_file()):
-                return super().send_head()
-            state = json.dumps(latest).replace("<", "\\u003c")
+            if url.path.endswith("/") or not (path.suffix or path.exists()):
+                path /= "index.html"
+            if not path.resolve().is_relative_to(site.resolve()):
+                return self.send_error(HTTPStatus.NOT_FOUND)
+            # Other HTML, such as a single file for download, must be as it was built.
+            if path.name == "index.html" or (path.suffix == ".html" and not path.is_file()):
+                return self._send_page(path)
+            return super().send_head()
+
+        def _send_page(self, path: Path) -> None:
+            """With the reloader, so that even a page that is missing appears once it is built."""
+            state = json.dumps(builds.latest).replace("<", "\\u003c")
             script = f'<script type="module">{reloader}watch({state});</script>'.encode()
             if path.is_file():
-                return self._send(path.read_bytes() + script, "text/html; charset=utf-8")
-            return self._send(_EMPTY + script, "text/html", HTTPStatus.NOT_FOUND)
+                self._send(path.read_bytes() + script, "text/html; charset=utf-8")
+            else:
+                self._send(_EMPTY + script, "text/html", HTTPStatus.NOT_FOUND)
 
         def _send(self, body: bytes, kind: str, status: HTTPStatus = HTTPStatus.OK) -> None:
             self.send_response(status)
@@ -97,9 +103,8 @@ def serve(out: Path, port: int) -> Callable[..., None]:
     try:
         server = ThreadingHTTPServer(("127.0.0.1", port), _handler(out / "site", builds))
     except OSError as failure:
-        raise ValueError(
-            f"cannot use port {port}: {failure.strerror}; pick another with --port"
-        ) from None
+        message = f"cannot use port {port}: {failure.strerror}; pick another with --port"
+        raise ValueError(message) from None
     threading.Thread(target=server.serve_forever, daemon=True).start()
     print(f"Serving on http://127.0.0.1:{server.server_port}/ (Ctrl-C stops)", flush=True)
     return builds.show

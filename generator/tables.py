@@ -66,17 +66,22 @@ def convert(
             if checks and key in checks:
                 checks[key](values[key])
         except (msgspec.ValidationError, ValueError) as failure:
-            choices = [choice for choice in get_args(fields[key].type) if isinstance(choice, str)]
-            reason = re.sub(r"`| - at .*", "", str(failure).replace("Expected", "expected"))
-            reason = "write a date as 2027-01-31" if "RFC3339" in reason else reason
-            reason = unknown("value", str(value), choices) if choices else reason
-            faults.append(Fault(place(key), f"{key}: {reason}"))
+            faults.append(Fault(place(key), f"{key}: {_reason(failure, fields[key].type, value)}"))
     for key, field in fields.items():
         if field.default is field.default_factory is dataclasses.MISSING and key not in table:
             faults.append(Fault(place(key), f'the setting "{key}" is missing; add it'))
     if faults:
         raise BuildError(*faults)
     return kind(**values)
+
+
+def _reason(failure: Exception, kind: object, value: object) -> str:
+    """In plainer words than msgspec's."""
+    if choices := [choice for choice in get_args(kind) if isinstance(choice, str)]:
+        return unknown("value", str(value), choices)
+    if "RFC3339" in str(failure):
+        return "write a date as 2027-01-31"
+    return re.sub(r"`| - at .*", "", str(failure).replace("Expected", "expected"))
 
 
 def must_match(pattern: str, advice: str) -> Callable[[Any], None]:

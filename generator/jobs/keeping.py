@@ -137,7 +137,7 @@ class KeptRun:
         self.folder.update(replace(kept, settings=self.settings, reads=sorted(reads), vouched=True))
 
     def _code(self) -> Iterator[Read]:
-        """The change may have brought in new modules. A sliced file is among the settings."""
+        """The change may have brought in new modules. Of analysis.py, the text is a setting."""
         if self.inventory and not self.call["text"]:
             for name in self._modules().keys() & self.inventory.entries.keys():
                 yield Read("code", name, self.inventory.value("code", name))

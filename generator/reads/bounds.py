@@ -20,7 +20,7 @@ class Bounds:
     results: list[str]  # the files of those that it needs, which are in its key already
     libraries: dict[str, str]
     search_path: list[str]
-    sliced: str  # a file of the copy that is in the job's key already
+    sliced: str  # the file that it gets only a part of, which is in its key already
 
 
 class Refused(BaseException):
