@@ -113,7 +113,8 @@ class Cluster:
         future = self.client.submit(remote.run, order, pure=False, **near)
         while not stop.is_set and self.client.status != "closed":
             try:
-                return future.result(timeout=0.3)
+                future.exception(timeout=0.3)  # only waits: a large result takes longer to come
+                return future.result()
             except TimeoutError:
                 continue
             except KilledWorker:

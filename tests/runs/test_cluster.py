@@ -97,7 +97,9 @@ def test_a_sweep_survives_a_killed_worker_and_ends_on_ctrl_c(tmp_path, unused_po
 @pytest.mark.slow
 def test_a_worker_with_an_older_helper_and_a_scheduler_that_dies(tmp_path, unused_port):
     write(tmp_path, {"ours/helper.py": "x = 2", "theirs/helper.py": "x = 1"})
-    root = write(tmp_path / "p", one_run("import helper\nreturn {'x': helper.x}"))
+    # The right helper makes 200 MB, which take longer to come than one wait for them lasts.
+    body = "import helper\nreturn {'x': np.ones(25_000_000 if helper.x == 2 else 1)}"
+    root = write(tmp_path / "p", one_run(body))
     ours, theirs = ({"PYTHONPATH": str(tmp_path / name)} for name in ("ours", "theirs"))
     with cluster(unused_port, tmp_path, 1, **theirs) as (address, started):
 
