@@ -7,7 +7,7 @@ from benchmarks.chromium import fresh_page
 from benchmarks.measuring import GENERATOR, compare, cost, median, scratch, show, write
 from benchmarks.serving import add_paragraph, serving
 
-WIDTHS = {"S5": 256, "Z71": 142, "S6": 256, "Z701": 142}
+WIDTHS = {"S5": 256, "S6": 64}
 
 
 def save_to_page(root: Path, slug: str, language: str) -> float:
@@ -37,7 +37,8 @@ def run() -> None:
         compare("  Polish article, as a draft", save_to_page(root, "cyclic-groups", "pl"))
     for group, hidden in WIDTHS.items():
         with scratch() as root:
-            runs = f"[r]\ngroup = '{group}'\nhidden = {hidden}\nepochs = 1"
+            runs = f"[r]\ngroup = '{group}'\nhidden = {hidden}\nepochs = 0"
             write(root, {"content/a/en.md": "a", "content/a/runs.toml": runs})
-            show(f"build, one epoch of {group} at width {hidden}", cost(*GENERATOR, "build", root))
-            show("  analyse", cost(*GENERATOR, "analyse", root / "build/site/data/a/r.json"))
+            cost(*GENERATOR, "build", root)
+            analysed = cost(*GENERATOR, "analyse", root / "build/site/data/a/r.json")
+            show(f"analyse {group} at width {hidden}", analysed)

@@ -49,7 +49,7 @@ def small_files(root: Path, count: int) -> None:
 
 SHAPES: list[tuple[str, Callable[[Path, int], None], int]] = [
     ("A grid of {:,} tiny networks", grid, 1_000),
-    ("{:,} seeds of an empty function", seeds, 100),
+    ("{:,} seeds of an empty function", seeds, 50),
     ("A result of {:,} MB", result, 500),
     ("An input of {:,} MB, and a seed for each 20 MB", large_input, 400),
     ("An input of {:,} small files, all read by 4 seeds", small_files, 5_000),
