@@ -1,5 +1,5 @@
 // While Python starts, a long page must leave it the processor. So until then a stylesheet keeps far
-// blocks from being laid out, and this unfolds them: first those that come near or to life, then all.
+// blocks from being laid out, and this unfolds them: first those that come near, and later all.
 
 import { all } from "./query.js";
 
@@ -13,21 +13,16 @@ const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 // To measure such an element is to lay it out.
 export const isFolded = (element) => Boolean(element.closest(FOLDED));
 
-// Until every figure has had its first answer. `onAnswer` is given those that just had theirs.
-function figuresStarted(onAnswer) {
+function figuresStarted() {
   const waiting = () => all("[data-widget]:is([data-state=static], [data-state=loading])");
-  let before = waiting();
   return new Promise((resolve) => {
-    const watcher = new MutationObserver(() => {
-      const now = waiting();
-      onAnswer(before.filter((figure) => !now.includes(figure)));
-      if (!(before = now).length) resolve(watcher.disconnect());
-    });
-    for (const figure of before) watcher.observe(figure, { attributeFilter: ["data-state"] });
+    const watcher = new MutationObserver(() => waiting().length || resolve(watcher.disconnect()));
+    for (const figure of waiting()) watcher.observe(figure, { attributeFilter: ["data-state"] });
   });
 }
 
-async function spareTime(started) {
+async function spareTime() {
+  const started = figuresStarted();
   const downloaded = new Promise((resolve) => addEventListener("downloaded", resolve));
   const isQuick = await Promise.race([downloaded, after(QUICK_MS)]);
   if (isQuick) await Promise.race([started, after(LONGEST_WAIT_MS)]);
@@ -63,8 +58,7 @@ export async function unfoldInTime(fit) {
   for (const block of all(FOLDED)) near.observe(block);
   // A jump must land where its target will stay.
   addEventListener("click", ({ target }) => target.closest("a[href^='#']") && unfold(all(FOLDED)));
-  const blocksOf = (figures) => figures.flatMap((figure) => figure.closest(FOLDED) ?? []);
-  await spareTime(figuresStarted((figures) => unfold(blocksOf(figures))));
+  await spareTime();
   for (let count = 1; all(FOLDED).length; await after(0)) {
     const begun = performance.now();
     unfold(all(FOLDED).slice(0, count));

@@ -25,6 +25,7 @@ export class Widget extends EventTarget {
   #defaults; // of the code before the edit
   #changes = 0; // a count, which tells whether an answer is to the newest question
   #answering;
+  #hasAnswer = false;
   #drawn = Promise.resolve();
   #rest;
 
@@ -52,7 +53,7 @@ export class Widget extends EventTarget {
 
   // The reader may have come to it while Python was on its way.
   get isAwaited() {
-    return this.figure.dataset.state === "loading" && this.inView;
+    return !this.#hasAnswer && this.inView;
   }
 
   get inView() {
@@ -172,6 +173,7 @@ export class Widget extends EventTarget {
   receive(answer) {
     const { controls, film, error } = answer;
     if (answer.later) return this.#report();
+    this.#hasAnswer = true;
     // What the page itself reports answers every question, asked or not.
     const answered = error?.reason ? this.#changes : this.#answering;
     if (controls) {

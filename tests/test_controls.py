@@ -145,6 +145,6 @@ def test_a_far_poster_takes_many_answers_unless_the_asker_is_patient(monkeypatch
         yield from (View(readout=n) for n in range(9))
 
     ask = stage_of(film)
-    steps = [(answer["readout"], answer["film"]["seeking"]) for answer in (ask(), ask(), ask())]
-    assert steps == [("1", True), ("2", True), ("3", False)]
+    steps = [(answer["readout"], answer["film"]["seeking"]) for answer in map(ask, [{}] * 4)]
+    assert steps == [("0", True), ("1", True), ("2", True), ("3", False)]
     assert stage_of(film)(patient=True)["readout"] == "3"

@@ -71,6 +71,10 @@ def without_python(page):
     page.route("**/live.*", lambda route: route.fulfill(body=""))
 
 
+def stop_time(page):
+    page.add_init_script("setTimeout = () => 0")
+
+
 def read_to(page, start):
     """To the middle of that paragraph, with a proof open above it."""
     page.wait_for_function(UNFOLDED)
@@ -119,16 +123,18 @@ def test_a_translation_with_other_paragraphs_opens_in_the_same_section(site, vis
 def test_far_blocks_wait_for_python_but_not_when_a_link_leads_there(site, visit):
     is_skipped = "block => !block.firstElementChild.checkVisibility({contentVisibilityAuto: true})"
 
-    def stop_time(page):
-        without_python(page)
-        page.add_init_script("setTimeout = () => 0")
-
     with visit(site + "en/a/index.html", before=stop_time) as page:
         last = page.locator("article > details").last
         assert last.evaluate(is_skipped)
         page.locator(".contents").get_by_text("word 6").click()
         assert not last.evaluate(is_skipped)
         assert 0 <= page.get_by_role("heading", name="word 6").bounding_box()["y"] < 50
+
+
+def test_a_far_figure_can_be_read_as_soon_as_it_is_live(site, visit):
+    with visit(site + "en/a/index.html", before=stop_time) as page:
+        page.locator("[data-state=live]:not([data-unfolded])").wait_for(timeout=60_000)
+        assert page.locator("output").inner_text() == "1"
 
 
 def test_the_contents_are_in_reach_on_a_phone(site, visit):

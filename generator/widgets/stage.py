@@ -27,6 +27,18 @@ class Showing:
     frame: int = 0
     ended: bool = False
 
+    def is_short_of(self, frame: int) -> bool:
+        return self.later is not None and self.frame < frame and not self.ended
+
+    def advance(self, towards: int) -> None:
+        if not (self.later and self.is_short_of(towards)):
+            return
+        try:
+            self.view = _checked(next(self.later))
+            self.frame += 1
+        except StopIteration:
+            self.ended = True
+
 
 class Stage:
     def __init__(self, widget: Widget[Any], results: Results, edited: bool) -> None:
@@ -61,7 +73,7 @@ class Stage:
         if showing.later:
             answer["film"] = {
                 "frame": showing.frame,
-                "seeking": showing.frame < frame and not showing.ended,
+                "seeking": showing.is_short_of(frame),
                 "seconds": view.seconds,
                 "ended": showing.ended,
             }
@@ -71,14 +83,10 @@ class Stage:
         showing, self.showing = self.showing, None  # a film that fails starts again
         if not showing or showing.values != values or not frame or showing.frame > frame:
             showing = self._start(values, arguments)
-        while showing.later and showing.frame < frame and not showing.ended:
-            try:
-                showing.view = _checked(next(showing.later))
-                showing.frame += 1
-            except StopIteration:
-                showing.ended = True
-            if time.monotonic() > deadline:
-                break
+        else:
+            showing.advance(frame)  # however slow its frames are
+        while time.monotonic() < deadline and showing.is_short_of(frame):
+            showing.advance(frame)
         self.showing = showing
         return showing
 
