@@ -27,7 +27,7 @@ function alignNotes() {
 function markOverflows(blocks) {
   const within = (selector) =>
     blocks.flatMap((block) => [block, ...block.querySelectorAll(selector)])
-      .filter((found) => found.matches(selector) && !isFolded(found));
+      .filter((found) => found.matches(selector));
   const column = document.querySelector("article")?.clientWidth;
   for (const formula of within(".katex.scroll")) {
     formula.classList.remove("scroll");
@@ -35,12 +35,13 @@ function markOverflows(blocks) {
   }
   if (column < 600) {
     const long = within(".katex-base").filter((part) =>
-      part.offsetWidth > column - 40 && !part.closest(".scroll")
+      !isFolded(part) && part.offsetWidth > column - 40 && !part.closest(".scroll")
     );
     for (const part of long) part.closest(".katex").classList.add("scroll");
   }
   const boxes = within(".scroll:not(.panel)");
-  const overflowing = new Set(boxes.filter((box) => box.scrollWidth > box.clientWidth));
+  const mayOverflow = (box) => isFolded(box) || box.scrollWidth > box.clientWidth;
+  const overflowing = new Set(boxes.filter(mayOverflow));
   for (const box of boxes) {
     if (overflowing.has(box)) box.tabIndex = 0;
     else box.removeAttribute("tabindex");

@@ -11,6 +11,7 @@ from playwright.sync_api import Page, Playwright, sync_playwright
 
 POLISH, RUSSIAN = "site/pl/cyclic-groups/index.html", "site/ru/permutations/index.html"
 ALL_LIVE = "!document.querySelector('[data-widget]:not([data-state=live])')"
+UNFOLDED = "!document.querySelector('.folding article > :not([data-unfolded])')"
 
 
 def find_chromium(playwright: Playwright) -> str | None:

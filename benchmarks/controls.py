@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Locator
 
-from benchmarks.chromium import ALL_LIVE, POLISH, RUSSIAN, fresh_page, tab_megabytes
+from benchmarks.chromium import ALL_LIVE, POLISH, RUSSIAN, UNFOLDED, fresh_page, tab_megabytes
 from benchmarks.measuring import GENERATOR, ROOT, cost, show
 
 MOVES = 20
@@ -82,8 +82,8 @@ def measure(files: list[Path]) -> None:
         with fresh_page() as page:
             page.add_init_script(path=Path(__file__).with_name("answers.js"))
             page.goto(file.as_uri())
-            page.wait_for_function(ALL_LIVE)
-            page.wait_for_timeout(4000)  # as a reader who has read the first paragraph
+            page.wait_for_function(f"{ALL_LIVE} && {UNFOLDED}")
+            page.wait_for_timeout(2000)  # the browser is still optimising Python
             for figure in page.locator("[data-widget]").all():
                 own = []
                 for kind, (selector, gesture) in CONTROLS.items():

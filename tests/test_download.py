@@ -142,6 +142,7 @@ def test_a_busy_page_does_not_take_its_download_for_dead(reach):
         assert network.asked["zstd"] == 1
 
 
+@pytest.mark.slow
 def test_it_tries_again_by_itself_and_then_at_a_button(reach):
     network = Network(zstd=["hang", "portal"], stdlib=["fail"] * 99, charts=["fail"])
     with reach(network) as page:

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.chromium import ALL_LIVE
+from benchmarks.chromium import ALL_LIVE, UNFOLDED
 from benchmarks.hosting import hosted
 
-UNFOLDED = "!document.querySelector('.folding article > :not([data-unfolded])')"
 TALL = r"$\smash{\displaystyle\int_a^b \dfrac{f^2}{g_j}}$"
 
 
@@ -183,6 +182,7 @@ def test_no_engine_clips_a_tall_formula(site, engine):
         return (1 - np.asarray(picture) / 255).sum()
 
     engine.open(site + "en/a/index.html")
+    engine.wait(f"{ALL_LIVE} && {UNFOLDED}")
     engine.evaluate("document.fonts.ready.then(() => 0)")
     before = ink()
     engine.evaluate("document.querySelector('article > p').style.contain = 'none'")

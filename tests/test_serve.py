@@ -111,6 +111,7 @@ def test_while_a_run_trains(served, visit):
 
     (root / "content/long").rename(root / "content/renamed")
     until((root / "build/site/en/renamed/index.html").exists)
+    until(lambda: not (root / "build/site/en/long/index.html").exists())  # deleting comes last
     connection = HTTPConnection("127.0.0.1", port)
     connection.request("GET", "/en/long/")
     response = connection.getresponse()

@@ -261,7 +261,7 @@ def one_widget(body):
         ("return View(Panel(line([1], [1], color='tab:red')))", 3, 'unknown colour "tab:red"'),
         ("return View(Panel(dots([1], [1], sets='k')))", 3, 'NameError: a mark sets "k"'),
         ("return View(readout=r'$\\nope$')", 3, "bad TeX: Undefined control sequence"),
-        ("while True: pass", 3, "the widget did not finish"),
+        pytest.param("while True: pass", 3, "the widget did not finish", marks=pytest.mark.slow),
     ],
 )
 def test_a_widget_that_would_fail_in_the_browser_fails_the_build(body, line, message, build):
@@ -272,6 +272,7 @@ def test_a_widget_that_would_fail_in_the_browser_fails_the_build(body, line, mes
     assert fault.message.startswith(message)
 
 
+@pytest.mark.slow
 def test_a_third_party_wheel_and_more_of_the_stdlib_work_offline(
     build, tmp_path, visit, pytestconfig
 ):

@@ -8,7 +8,7 @@ import tomllib
 
 import pytest
 
-from benchmarks.chromium import ALL_LIVE
+from benchmarks.chromium import ALL_LIVE, UNFOLDED
 from benchmarks.hosting import hosted
 from generator.language import has_words
 from generator.markup.document import parse
@@ -53,7 +53,7 @@ def test_accessible_in_both_themes_and_at_both_widths(path, articles, visit, vio
         assert violations(page) == []
         page.emulate_media(color_scheme="dark")
         page.set_viewport_size({"width": 360, "height": 740})
-        page.wait_for_function("!document.querySelector('[aria-busy]')")
+        page.wait_for_function(f"{UNFOLDED} && !document.querySelector('[aria-busy]')")
         assert violations(page) == []
         overhang = page.evaluate(
             """[...document.querySelectorAll('p, li, h1, h2, h3, img, .katex-base, .control')]
@@ -66,7 +66,9 @@ def test_accessible_in_both_themes_and_at_both_widths(path, articles, visit, vio
         assert min(page.evaluate(heights), default=44) >= 44
 
 
-@pytest.mark.parametrize("edition", ["single file", "HTTP under a sub-path"])
+@pytest.mark.parametrize(
+    "edition", ["single file", pytest.param("HTTP under a sub-path", marks=pytest.mark.slow)]
+)
 def test_widgets_go_live(edition, articles, visit, tmp_path):
     alone = shutil.copy(articles / "offline/cyclic-groups.pl.html", tmp_path / "alone.html")
     with hosted(articles) as url:

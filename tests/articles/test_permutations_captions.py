@@ -1,5 +1,7 @@
 """Doing what each caption of the English page says, and seeing what it promises."""
 
+import re
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -43,13 +45,15 @@ def test_multiply_splices_and_cuts_as_its_arrows_are_redrawn(figure):
 
 def test_predict_prefers_the_losers_with_the_parity_of_y(figure, trained):
     predict = figure("predict")
+    assert Chart(predict).boxes(GREEN)[0, 1].imag > Chart(predict).boxes(GREY)[:, 1].imag.max()
     predict.set(run="xyx")
     for y, odd in ("(3 4)", True), ("(1 2 3)", False):
-        choose(predict, "y", y)
+        guess, answer = re.findall(r"(?:says|is) (.+):", choose(predict, "y", y))
         tops = Chart(predict, 0, (-1, 120), (0, 1)).boxes(GREY)[:, 1]
         halves = [tops[(tops.real > 59.6) == side].imag.mean() for side in (odd, not odd)]
         assert halves[0] > halves[1] + 0.1
-        assert Chart(predict).boxes(GREEN)[0, 1].imag > tops.imag.max()
+        # This network does not know all of its table.
+        assert (Chart(predict).boxes(GREEN)[0, 1].imag > tops.imag.max()) == (guess == answer)
 
 
 def test_projection_starts_before_training(figure):
