@@ -37,10 +37,10 @@ const loadTex = () =>
 
 // Code runs several times slower at first, and the page is idle while Python starts.
 function rehearse(style) {
-  const axis = { label: globalThis.katex ? "$x$" : "x", limits: [0, 1] },
-    origin = btoa("\0".repeat(8));
+  const axis = { label: globalThis.katex ? "$x$" : "x", limits: [0, 1] };
+  const zero = btoa("\0".repeat(8));
   const look = { color: "black", opacity: 1, size: 1, width: 1, symbol: "circle" };
-  const marks = ["dots", "line"].map((kind) => ({ kind, x: origin, y: origin, style: look }));
+  const marks = ["dots", "line"].map((kind) => ({ kind, x: zero, y: zero, style: look }));
   if (globalThis.Plot) drawChart({ x: axis, y: axis, marks }, { width: 340, height: 240 }, style);
 }
 

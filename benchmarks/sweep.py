@@ -49,4 +49,5 @@ def plain_seed(recipe: Recipe, seed: int) -> None:
 
 def run() -> None:
     for name, recipe in SWEEPS.items():
+        ours(recipe, 1)  # or whichever goes first would read torch from the disk for both
         compare(f"{SEEDS} seeds of {name}", ours(recipe, SEEDS), plain=plain(recipe, SEEDS))
