@@ -10,9 +10,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from subprocess import PIPE, STDOUT, Popen
 
-from benchmarks.measuring import GENERATOR, ROOT, cost, duration, scratch, show, write
+from benchmarks.measuring import GENERATOR, cost, duration, scratch, show, write
+from benchmarks.serving import serving
 from benchmarks.texts import bibliography
 
 CASES = ("50/2000", "500/2000", "2000/2000", "50/20000", "500/20000", "50", "500")
@@ -34,26 +34,17 @@ def measure(root: Path, more: Iterator[str]) -> None:
     append(root, next(more))
     show("  one more", cost(*build))
 
-    command = [*GENERATOR, "serve", str(root), "--port", "0"]
-    with Popen(command, cwd=ROOT, stdout=PIPE, stderr=STDOUT, text=True) as server:
-
-        def built() -> None:
-            assert server.stdout
-            next(line for line in server.stdout if line.startswith("Built"))
+    with serving(root) as server:
 
         def after(text: str) -> str:
             time.sleep(0.5)
             started = time.perf_counter()
             append(root, text)
-            built()
+            assert server.next_build().startswith("Built")
             return duration(time.perf_counter() - started)
 
-        try:
-            built()
-            after(next(more))  # the first edit loads what it needs
-            show("  serve: a prose edit; one more", f"{after('Prose.')}; {after(next(more))}")
-        finally:
-            server.terminate()
+        after(next(more))  # the first edit loads what it needs
+        show("  serve: a prose edit; one more", f"{after('Prose.')}; {after(next(more))}")
 
 
 def aside(write_files: Callable[[Path, int], None], root: Path, count: int) -> None:

@@ -3,7 +3,7 @@
 import re
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from benchmarks.measuring import GENERATOR, ROOT
 class Server(NamedTuple):
     address: str
     seconds: float  # from the command to the end of its first build
+    next_build: Callable[[], str]  # waits for it, and gives its line of the log
 
 
 @contextmanager
@@ -27,7 +28,7 @@ def serving(root: Path, *options: str) -> Iterator[Server]:
             assert process.stdout
             [address] = re.findall(r"http\S+", process.stdout.readline())
             process.stdout.readline()
-            yield Server(address, time.perf_counter() - started)
+            yield Server(address, time.perf_counter() - started, process.stdout.readline)
         finally:
             process.terminate()
 
