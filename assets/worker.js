@@ -28,10 +28,10 @@ function unpack(base64) {
 }
 
 async function install(part, { FS } = pyodide) {
-  for (const [path, bytes] of Object.entries(unpack(await take(part)))) {
-    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    FS.writeFile(path, bytes, { canOwn: true });
-  }
+  const files = Object.entries(unpack(await take(part)));
+  const folders = new Set(files.map(([path]) => path.slice(0, path.lastIndexOf("/"))));
+  for (const folder of folders) FS.mkdirTree(folder);
+  for (const [path, bytes] of files) FS.writeFile(path, bytes, { canOwn: true });
 }
 
 // WebKit refuses a blob: URL here. Only what an address would lose is escaped, which is quicker.
@@ -92,6 +92,7 @@ async function start() {
   for (const part of arrivals.keys()) if (!isLate(part)) await install(part);
   const isIncomplete = () => lacking = arrivals.size > 0;
   host = pyodide.pyimport("generator.widgets.host").Host(isIncomplete).answer.copy();
+  pyodide.runPython("import gc; gc.freeze(); gc.enable()");
 }
 
 async function answer(question) {

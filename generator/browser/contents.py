@@ -14,7 +14,7 @@ ON_BOARD = {*OFFERED.split(), "__future__", "io", "os", "sys", "types", "warning
 # What Pyodide, NumPy and the generator's library import as they start. And `random`, which is
 # small, for a first figure that should not wait for `numpy.random`.
 _AT_START = """
-    __future__ _colorize _compat_pickle _opcode_metadata _py_warnings _pyodide _weakrefset
+    __future__ _compat_pickle _opcode_metadata _py_warnings _pyodide _weakrefset
     annotationlib ast bisect codeop collections contextlib contextvars copy copyreg ctypes
     ctypes/_endian dataclasses datetime dis encodings encodings/aliases encodings/utf_8 enum fnmatch
     functools glob heapq importlib importlib/_abc importlib/abc inspect json keyword linecache
@@ -50,6 +50,10 @@ STAND_INS = {
     "pyodide/_package_loader.py": b"import pathlib, site\n"
     b"SITE_PACKAGES = DSO_DIR = pathlib.Path(site.getsitepackages()[0])\n"
     b"def init_loaded_packages(): pass",
+    # Imports leave next to no garbage. `worker.js` collects again once they are done.
+    "sitecustomize.py": b"import gc; gc.disable()",
+    # `traceback` imports these colours, which are slow to define, and seldom uses them.
+    "_colorize.py": b"def __getattr__(name): return getattr(__import__('_colors'), name)",
 }
 
 Files = dict[str, bytes]
@@ -58,7 +62,7 @@ Files = dict[str, bytes]
 def divide_stdlib(files: Files, whole: bool) -> tuple[Files, Files]:
     """What goes first, and what may follow."""
     at_start, kept = set(_AT_START.split()), {*(OFFERED + _AT_START + _ON_DEMAND).split()}
-    first, later = dict(STAND_INS), {}
+    first, later = STAND_INS | {"_colors.py": files["_colorize.py"]}, {}
     for name, data in files.items():
         top = re.split("[./]", name)[0]
         module = name.removesuffix(".py").removesuffix("/__init__")

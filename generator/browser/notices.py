@@ -22,7 +22,8 @@ _PACKAGES = {
 }
 # What these depend on serves only their commands, and is in no bundle.
 _WITH_COMMANDS = ("d3-dsv", "katex")
-_PYODIDE = """Pyodide, unmodified, under the Mozilla Public License 2.0 (https://mozilla.org/MPL/2.0/).
+_PYODIDE = """Pyodide, under the Mozilla Public License 2.0 (https://mozilla.org/MPL/2.0/).
+The script that Emscripten writes for it is edited, to bind symbols only as they are needed.
 Its source, with the notices of Emscripten and the C libraries in it:
 https://github.com/pyodide/pyodide"""
 _PYTHON = """Part of Python's standard library, and Pyodide's own modules, compiled to bytecode.

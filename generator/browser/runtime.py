@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
-from generator.browser import toolchain
+from generator.browser import glue, toolchain
 from generator.browser.contents import Files, divide_numpy, divide_stdlib
 from generator.browser.notices import notice
 from generator.browser.shelf import Recipe, each_once
@@ -66,7 +66,9 @@ def _later(whole_stdlib: bool) -> Files:
 
 def _pyodide() -> Files:
     names = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
-    return {name: toolchain.package(f"pyodide/{name}").read_bytes() for name in names}
+    loader, main, code = (toolchain.package(f"pyodide/{name}").read_bytes() for name in names)
+    main = glue.trimmed(main.decode(), loader.decode()).encode()
+    return dict(zip(names, (loader, main, code), strict=True))
 
 
 def _decoder(path: Path) -> None:
@@ -84,7 +86,7 @@ def _library() -> Files:
 
 @cache
 def key() -> str:
-    makers = ("runtime.py", "contents.py", "notices.py", "compile.js")
+    makers = ("runtime.py", "contents.py", "glue.py", "notices.py", "compile.js")
     return digest(toolchain.pins(), *((toolchain.HERE / name).read_bytes() for name in makers))
 
 

@@ -63,7 +63,8 @@ class Stage:
         answer["controls"] = states
 
         frame = question.get("frame", self.widget.poster)
-        seconds = math.inf if question.get("patient") else SECONDS_TO_SEEK
+        turn = SECONDS_TO_SEEK if self.showing else 0  # at first, the others are waiting to start
+        seconds = math.inf if question.get("patient") else turn
         showing = self._reach(_values(states), arguments, frame, seconds)
         view = showing.view
         for panel in view.panels:
