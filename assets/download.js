@@ -10,7 +10,6 @@ const SILENT_SECONDS = 12;
 const LEAD = 250_000;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 // `fetch` tells its progress, but reaches nothing from disk, from a sandbox, or under some policies.
 let canFetch = globalThis.origin.startsWith("http");
 addEventListener("securitypolicyviolation", ({ effectiveDirective }) => {
@@ -22,6 +21,13 @@ function watchdog(seconds, giveUp) {
   let ticks = 0;
   const timer = setInterval(() => ++ticks >= seconds && giveUp(), 1000);
   return { feed: () => ticks = 0, stop: () => clearInterval(timer) };
+}
+
+// What was fetched may be a page of error, or of a captive portal, which answers with success.
+function payloadOf(script) {
+  const start = script.indexOf('"] = "', script.indexOf("globalThis.payloads"));
+  if (start < 0 || !script.trimEnd().endsWith('";')) throw new Error("this is no part of Python");
+  return script.slice(start + 6, script.lastIndexOf('"'));
 }
 
 async function fetchPart({ src }, tries, heard) {
@@ -39,10 +45,7 @@ async function fetchPart({ src }, tries, heard) {
   const script = await fetch(src, { signal: request.signal, cache, priority: "low" })
     .then(({ body }) => new Response(body.pipeThrough(counter)).text())
     .finally(silence.stop);
-  // It may be a page of error, or of a captive portal, which answers with success.
-  const start = script.indexOf('"] = "', script.indexOf("globalThis.payloads"));
-  if (start < 0 || !script.trimEnd().endsWith('";')) throw new Error(src);
-  return script.slice(start + 6, script.lastIndexOf('"'));
+  return payloadOf(script);
 }
 
 async function runPart({ name, src }, tries, heard) {
@@ -64,12 +67,22 @@ async function runLibrary(base64) {
   addScript({ text });
 }
 
-// A single file holds them all. Here too the article's own part waits for what draws its answers.
-function inlinedParts() {
-  const drawing = Promise.all(globalThis.libraries.map(runLibrary));
-  return Object.entries(globalThis.payloads).map(([name, data]) => (
-    { name, arrival: name === "article" ? drawing.then(() => data) : data }
-  ));
+// A single file holds each part as text, which is whole once something follows it.
+function inlined(name) {
+  const holder = document.querySelector(`[data-part="${name}"]`);
+  return holder?.nextSibling && holder.textContent;
+}
+
+function readPart(name) {
+  return new Promise((resolve) => {
+    const parser = new MutationObserver(() => {
+      const script = inlined(name);
+      if (!script) return;
+      parser.disconnect();
+      resolve(payloadOf(script));
+    });
+    parser.observe(document.body, { childList: true });
+  });
 }
 
 export class Download extends EventTarget {
@@ -79,9 +92,9 @@ export class Download extends EventTarget {
   #parts; // each with its name and `arrival`, a promise of its base64
 
   // On the site, each part is a script named after it.
-  constructor({ parts, sizes = [], charts }) {
+  constructor({ parts, sizes, charts }) {
     super();
-    this.#parts = parts.length ? this.#queue([...parts, charts], sizes) : inlinedParts();
+    this.#parts = charts ? this.#queue([...parts, charts], sizes) : this.#read(parts);
     Promise.all(this.#parts.map((part) => part.arrival))
       .then(() => this.#change({ percent: 100, failed: false }));
     addEventListener("online", () => this.retry());
@@ -112,6 +125,18 @@ export class Download extends EventTarget {
     this.dispatchEvent(new Event("change"));
     // The page holds its pictures and its far blocks back until then.
     if (this.percent === 100 || this.failed) dispatchEvent(new Event("downloaded"));
+  }
+
+  // Python starts while the browser reads the rest of the file.
+  #read(names) {
+    const loaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+    // Here too the article's own part waits for what draws its answers.
+    const drawing = loaded.then(() => Promise.all(globalThis.libraries.map(runLibrary)));
+    loaded.then(() => names.every(inlined) || this.#change({ failed: true })); // it was cut short
+    return names.map((name) => {
+      const data = readPart(name);
+      return { name, arrival: name === "article" ? drawing.then(() => data) : data };
+    });
   }
 
   // One after another, so that Python starts up while NumPy is on its way.

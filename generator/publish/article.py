@@ -1,6 +1,7 @@
 """An article's page on the site, and the same as a single file."""
 
 import re
+from pathlib import PurePosixPath
 
 from generator.markup.pieces import CLOSE, OPEN
 from generator.publish import self_citation
@@ -67,7 +68,7 @@ def _html(renderer: Renderer, fill: Filler, card: Card, single: str) -> str:
         libraries=prepared.exports.libraries,
         python=prepared.python,
         python_sizes=[] if edition.single else [len(part.make()) for part in prepared.python],
-        python_links=[edition.link(part) for part in prepared.python],
+        python_parts=list(map(_name if edition.single else edition.link, prepared.python)),
         macros=prepared.typesetter.macros,
         spoken=prepared.language.settings(),
         inline_style=_STYLE,
@@ -83,10 +84,22 @@ def _self_contained(assets: Assets, fill: Filler, html: str) -> bytes:
     maths += "".join(widget.formulas for widget in widgets).encode()
     style = assets.inline_style(html + "".join(tex for tex, *_ in document.formulas), maths)
     scripts = [assets.inline_script(assets.page)]
-    if any(widget.has_tex for widget in widgets):
-        scripts += [assets.inline_library(assets.tex)]
     if prepared.python:
-        scripts += [assets.inline_library(assets.charts)]
-        scripts += [b"<script>%s</script>" % part.make() for part in prepared.python]
-        scripts += [assets.inline_script(assets.live)]
+        has_tex = any(widget.has_tex for widget in widgets)
+        libraries = [assets.tex, assets.charts] if has_tex else [assets.charts]
+        parts = sorted(prepared.python, key=lambda part: _name(part).startswith("later"))
+        scripts.insert(0, assets.inline_script(assets.live))
+        scripts += [*map(assets.inline_library, libraries), *map(_held, parts)]
     return b"".join([*head, style, *middle, *scripts, *tail])
+
+
+def _name(part: Output) -> str:
+    return PurePosixPath(part.path).name.partition(".")[0]
+
+
+def _held(part: Output) -> bytes:
+    """As text, for `download.js` to pass on. To run it would take longer, and keep a copy."""
+    return b'<script type="text/plain" data-part="%s">%s</script>' % (
+        _name(part).encode(),
+        part.make(),
+    )
