@@ -116,8 +116,10 @@ export function updateControl(field, state, value, style) {
   if (kind === "range") Object.assign(field, { min, max, step });
   const wanted = `${positionOf(state, value)}`;
   if (field.value !== wanted) field.value = wanted;
+  const text = kind === "range" ? sliderText(state, field.value, style) : value;
+  if (text === field.shown) return;
+  field.shown = text;
   if (kind === "range") {
-    const text = sliderText(state, field.value, style);
     field.previousElementSibling.textContent = text;
     field.setAttribute("aria-valuetext", text);
   }

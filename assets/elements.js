@@ -14,15 +14,17 @@ export const element = (tag, attributes = {}, ...children) =>
 export const shape = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-// What may hold the reader's focus, grip or scroll, and the way down to it.
-const LASTING = ".panel, .plot, .handles, .handle";
+// What may hold the reader's focus, grip or scroll, and the way down to it. And the way down to a
+// chart's axes and marks, so that one that is the same as before is not laid out again.
+const LASTING = ".panel, .plot, .handles, .handle, svg";
+const kindOf = (node) => node.matches?.(LASTING) && `${node.localName}.${node.classList}`;
 
 // Gives `parent` these children, but keeps the lasting elements that it has and updates them.
 export function morph(parent, children) {
   children.forEach((fresh, i) => {
     const held = parent.childNodes[i];
     if (!held) return parent.append(fresh);
-    if (!(held.matches?.(LASTING) && held.className === fresh.className)) {
+    if (!kindOf(held) || kindOf(held) !== kindOf(fresh)) {
       return held.isEqualNode(fresh) || held.replaceWith(fresh);
     }
     for (const name of held.getAttributeNames()) {

@@ -16,6 +16,7 @@ export class Widget extends EventTarget {
   halted = false; // that version was stopped, and only Run starts it again
   lagging = false; // the view does not belong to the controls yet
   busy = false;
+  inView = false;
   error = null;
   film = null; // its `FilmState`
   frame; // the one that is wanted, or none for the poster
@@ -40,6 +41,8 @@ export class Widget extends EventTarget {
     this.form.box.addEventListener("input", ({ target }) => this.#read(target));
     // Some browsers and tools say only this.
     this.form.box.addEventListener("change", ({ target }) => this.#read(target, true));
+    // To measure would be to lay the page out, between the reader's move and the question.
+    new IntersectionObserver((all) => this.inView = all.at(-1).isIntersecting).observe(figure);
     figure.dataset.state = "loading";
     store.add(this);
   }
@@ -54,11 +57,6 @@ export class Widget extends EventTarget {
   // The reader may have come to it while Python was on its way.
   get isAwaited() {
     return !this.#hasAnswer && this.inView;
-  }
-
-  get inView() {
-    const { top, bottom } = this.figure.getBoundingClientRect();
-    return bottom > 0 && top < innerHeight;
   }
 
   keys() {

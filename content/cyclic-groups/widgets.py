@@ -73,8 +73,8 @@ def _unit(label: str) -> Axis:
 def playground(p: int, width: int, hide: int) -> Iterator[View]:
     rate, decay = 0.02, 1.0
     random = Random(0)
-    noise = [random.uniform(-1, 1) / (2 * p) ** 0.5 for _ in range(3 * p * width)]
-    weights = np.array(noise, np.float32).reshape(3, p, width)
+    noise = np.array([random.random() for _ in range(3 * p * width)]).reshape(3, p, width)
+    weights = ((2 * noise - 1) / (2 * p) ** 0.5).astype(np.float32)
     left, right, out = weights  # for a, for b and for the answer
     a, b = np.divmod(np.arange(p * p), p)
     answers = (a + b) % p
@@ -84,17 +84,16 @@ def playground(p: int, width: int, hide: int) -> Iterator[View]:
     for epoch in range(1001):
         inner = left[a] + right[b]  # (pairs, neurons)
         logits = inner**2 @ out.T  # (pairs, p)
-
-        # The gradient of the cross-entropy on the pairs that the network sees.
-        error = network.softmax(logits)
-        error[range(p * p), answers] -= 1
-        error *= seen[:, None] / seen.sum()
-        back = (2 * inner * (error @ out)).reshape(p, p, width)
-        gradient = np.array([back.sum(axis=1), back.sum(axis=0), error.T @ inner**2])
-
         if epoch % (2 if epoch < 60 else 10 if epoch < 300 else 25) == 0:
             history.append((epoch, logits.argmax(axis=1) == answers))
             yield _progress(left, logits.argmax(axis=1), seen, history)
+
+        # The gradient of the cross-entropy on the pairs that the network sees.
+        error = network.softmax(logits)
+        error[np.arange(p * p), answers] -= 1
+        error *= seen[:, None] / seen.sum()
+        back = (2 * inner * (error @ out)).reshape(p, p, width)
+        gradient = np.array([back.sum(axis=1), back.sum(axis=0), error.T @ inner**2])
 
         # A step of AdamW.
         mean += 0.1 * (gradient - mean)

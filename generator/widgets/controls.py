@@ -204,15 +204,14 @@ class Canvas:
 
 
 def _write_drawing(levels: bytes) -> str:
-    return re.sub(
-        "(00)+|..", lambda run: f"-{len(run[0]) // 2}-" if run[1] else run[0], levels.hex()
-    )
+    runs = re.findall(rb"(\0+)|([^\0]+)", levels)
+    return "".join(f"-{len(blanks)}-" if blanks else ink.hex() for blanks, ink in runs)
 
 
 def _read_drawing(text: str, count: int) -> bytes | None:
     levels = b""
-    for blanks, level in re.findall(r"-([0-9]{1,5})-|([0-9a-f]{2})", text)[: count + 1]:
-        levels += bytes(int(blanks)) if blanks else bytes.fromhex(level)
+    for blanks, ink in re.findall(r"-([0-9]{1,5})-|((?:[0-9a-f]{2})+)", text)[: count + 1]:
+        levels += bytes(int(blanks)) if blanks else bytes.fromhex(ink)
         if len(levels) > count:
             break
     return levels if len(levels) == count else None

@@ -15,6 +15,10 @@ def _pair(sweep: Record) -> dict[str, Record]:
     }
 
 
+def _ask_all(run: Record) -> tuple[Array, Array]:
+    return ask(run.weights, *np.indices(run.kinds.shape))
+
+
 def _waves(embeddings: Array) -> Array:
     """(…, number, width) to (…, frequency, width), for frequencies from 1."""
     return np.fft.rfft(embeddings, axis=-2)[..., 1:, :]
@@ -32,7 +36,8 @@ def networks(sweep: Record) -> dict[str, object]:
     kinds = pair["plain"].kinds  # one seed, so one split
     a, b = np.argwhere(np.tril(kinds == KINDS.index("new"), -1))[-1]  # a new sum with a > b
     weights = {name: run.weights for name, run in pair.items()}
-    return {"weights": weights, "kinds": kinds, "example": f"{a} + {b}"}
+    answers = {name: _ask_all(run)[0].argmax(axis=-1) for name, run in pair.items()}
+    return {"weights": weights, "answers": answers, "kinds": kinds, "example": f"{a} + {b}"}
 
 
 def clocks(sweep: Record) -> dict[str, object]:
@@ -55,7 +60,7 @@ def measures(sweep: Record) -> dict[str, object]:
     """Each list has one entry for each seed, so that a claim can speak of them all."""
 
     def measure(run: Record) -> dict[str, float]:
-        chances, attention = ask(run.weights)
+        chances, attention = _ask_all(run)
         right = chances.argmax(axis=-1) == np.indices(run.kinds.shape).sum(axis=0) % run.modulus
         on_a, on_b = attention[:, :, 0], attention[:, :, 1]
         fitted = np.argmax(np.array(run.curves.seen) > 0.95)

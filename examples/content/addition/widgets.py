@@ -73,8 +73,7 @@ def looks(attention: Array, tokens: list[str]) -> Panel:
 
 @widget(typed=Text("A sum", lambda networks: networks.example, limit=20), network=NETWORK)
 def question(typed: str, network: str, networks: Record) -> View:
-    chances, attention = ask(networks.weights[network])
-    answers, modulus = chances.argmax(axis=-1), len(chances)
+    answers, modulus = networks.answers[network], len(networks.kinds)
     numbers = [int(number) for number in re.findall(r"\d+", typed)]
     if not re.fullmatch(r" *\d+ *\+ *\d+[ =]*", typed) or max(numbers) >= modulus:
         return View(
@@ -83,16 +82,17 @@ def question(typed: str, network: str, networks: Record) -> View:
             readout=t("Type two numbers from 0 to {n}, as in 7 + 5.", n=modulus - 1),
         )
     a, b = numbers
-    right, answer = (a + b) % modulus, answers[a, b]
+    chances, attention = ask(networks.weights[network], a, b)
+    right, answer = (a + b) % modulus, chances.argmax()
     verdict = t("Right") if answer == right else t("Wrong: it is {right}", right=right)
     return View(
         table(networks.kinds, answers, dots(a, b, size=8, hollow=True, color=INK)),
-        looks(attention[a, b], [str(a), str(b), "="]),
+        looks(attention, [str(a), str(b), "="]),
         readout=t(
             "To this {kind} sum it answers {answer}, and is {sure:.0%} sure. {verdict}.",
             kind=t(KINDS[networks.kinds[a, b]]),
             answer=answer,
-            sure=chances[a, b, answer],
+            sure=chances[answer],
             verdict=verdict,
         ),
     )
