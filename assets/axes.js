@@ -62,7 +62,6 @@ export function drawWord(text, at, frame, style) {
   }, ...written(text, style));
 }
 
-// Plot's own axes are six marks, and would take most of a frame's time.
 export function drawAxes({ x, y }, scales, frame, { across, up, edge }, style) {
   const { left, right, top, bottom } = frame;
   const grid = [], words = [];

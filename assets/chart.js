@@ -1,8 +1,9 @@
-// One chart, with Observable Plot. Used at build time and in the page.
+// One chart. Used at build time and in the page.
 
 import { drawAxes, drawWord, frameOf } from "./axes.js";
 import { element, shape } from "./elements.js";
 import { clamp, nth, opened, placed, scalesOf } from "./geometry.js";
+import { drawArrows, drawBars, drawDots, drawLine, drawRules } from "./marks.js";
 import { paintCells, paintDots, paintLine, thinned } from "./raster.js";
 import { numeral, spelt } from "./tex.js";
 
@@ -10,46 +11,23 @@ import { numeral, spelt } from "./tex.js";
 export const DENSE = 2000;
 const FEW = 100;
 
-// Each of Python's marks as one of Plot's. Values are final: pixels, colours and symbols' names.
+// Each takes the mark and its chart. Texts and handles lie over these, and are drawn apart.
 const MARKS = {
-  dots: ({ x, y, size, symbol, hollow, color, opacity }) =>
-    Plot.dot(x, {
-      ...{ x, y, r: size, symbol, sort: null },
-      ...(hollow
-        ? { stroke: color, strokeOpacity: opacity }
-        : { fill: color, fillOpacity: opacity }),
-    }),
-  line(mark, { scales, frame, style }) {
-    const { x, y, width, dashed, color, opacity } = mark;
+  dots: drawDots,
+  line(mark, chart) {
+    const { x, dashed, opacity } = mark, { scales, frame, style } = chart;
     const indices = x.length > DENSE ? thinned(mark, scales) : d3.range(x.length);
-    if (indices.length > 2 * DENSE && !dashed) {
-      return () =>
-        drawLayer(paintLine(mark, indices, scales, frame, style.density), style, opacity);
-    }
-    const at = { x: (i) => x[i], y: (i) => y[i] };
-    return Plot.line(indices, { ...at, ...stroked(color, opacity, width, dashed) });
+    if (indices.length <= 2 * DENSE || dashed) return drawLine(mark, indices, chart);
+    return drawLayer(paintLine(mark, indices, scales, frame, style.density), style, opacity);
   },
-  bars: ({ x1, x2, y1, y, color, opacity }, { panel }) =>
-    Plot.rect(y, {
-      ...{ x1, x2, y1: panel.y.log ? y1.map(() => panel.y.limits[0]) : y1, y2: y },
-      ...{ fill: color, fillOpacity: opacity },
-    }),
-  arrows: ({ x, y, x2, y2, width, bend, head, gap, color, opacity }) =>
-    Plot.arrow(x, {
-      ...{ x1: x, y1: y, x2, y2, bend, headLength: (head * 1.5) / width, headAngle: 48 },
-      ...{ insetEnd: gap, ...stroked(color, opacity, width) },
-    }),
-  rule: ({ x, y, color, opacity }) =>
-    (x ? Plot.ruleX : Plot.ruleY)(x ?? y, stroked(color, opacity, 1, true)),
-  cloud: ({ marks }, { scales, frame, style }) => () =>
+  bars: drawBars,
+  arrows: drawArrows,
+  rule: drawRules,
+  cloud: ({ marks }, { scales, frame, style }) =>
     drawLayer(paintDots(marks, scales, frame, style.density), style),
   heatmap: drawCells,
   image: drawCells,
 };
-
-function stroked(stroke, strokeOpacity, strokeWidth, dashed) {
-  return { stroke, strokeOpacity, strokeWidth, strokeDasharray: dashed ? "4 4" : null };
-}
 
 let canvases = 0;
 
@@ -85,13 +63,13 @@ function drawCells(mark, { scales, style }) {
     transform: `matrix(${across} 0 0 ${down} ${left} ${first})`,
     class: (pixels.width === mark.columns || pixels.height === mark.rows) && "cells",
   }, style);
-  if (!marked) return () => cells;
+  if (!marked) return cells;
   const width = Math.max(6, Math.abs(across) / mark.columns);
   const height = Math.max(6, Math.abs(down) / mark.rows);
   const [cx, cy] = [scales.x(x[0] + marked[0]), scales.y(y[0] + marked[1])];
   const outline = (name) =>
     shape("rect", { class: name, x: cx - width / 2, y: cy - height / 2, width, height });
-  return () => shape("g", {}, cells, outline("halo"), outline("outline"));
+  return shape("g", {}, cells, outline("halo"), outline("outline"));
 }
 
 // Neighbouring marks of many dots become one picture.
@@ -185,22 +163,10 @@ export function drawChart(panel, box, style) {
 }
 
 function drawMarks(marks, chart) {
-  const { panel, frame: { width, height, left, right, top, bottom } } = chart;
-  const scale = ({ limits, log }) => ({ domain: limits, type: log ? "log" : "linear", axis: null });
-  const asGiven = { type: "identity" };
-  const drawn = Plot.plot({
-    ...{ document, width, height, x: scale(panel.x), y: scale(panel.y) },
-    ...{ marginLeft: left, marginRight: width - right },
-    ...{ marginTop: top, marginBottom: height - bottom },
-    ...{ color: asGiven, r: asGiven, symbol: asGiven, opacity: asGiven },
-    marks: gatherClouds(marks).map((mark) => MARKS[mark.kind]?.(mark, chart)),
-  });
-  drawn.querySelector("style").remove();
-  for (const group of drawn.querySelectorAll("[aria-label]")) group.removeAttribute("aria-label");
-
+  const { width, height, left, right, top, bottom } = chart.frame;
+  const drawn = gatherClouds(marks).map((mark) => MARKS[mark.kind]?.(mark, chart));
   // A nested <svg> clips without an id, which could clash between the build and the page.
   const clip = { x: left - 6, y: top - 6, width: right - left + 12, height: bottom - top + 12 };
-  const inside = shape("svg", { ...clip, viewBox: Object.values(clip).join(" ") });
-  inside.append(...drawn.children);
+  const inside = shape("svg", { ...clip, viewBox: Object.values(clip).join(" ") }, ...drawn);
   return shape("svg", { viewBox: `0 0 ${width} ${+height.toFixed(1)}` }, inside);
 }

@@ -2,7 +2,6 @@
 // or hangs it tries again by itself, and then waits for `retry()`. Its event is "change".
 
 import { addScript } from "./elements.js";
-import { bytesOf } from "./geometry.js";
 
 const PAUSES_MS = [300, 1500, 4000];
 const SILENT_SECONDS = 12;
@@ -57,14 +56,7 @@ async function runPart({ name, src }, tries, heard) {
     addScript({ src, onload, onerror });
     silence = watchdog(SILENT_SECONDS * (tries + 1), onerror);
   }).finally(() => silence.stop());
-  if (name === "charts" && !globalThis.Plot) throw new Error(src);
   return globalThis.payloads?.[name];
-}
-
-async function runLibrary(base64) {
-  const code = new Response(bytesOf(base64)).body.pipeThrough(new DecompressionStream("gzip"));
-  const text = await new Response(code).text();
-  addScript({ text });
 }
 
 // A single file holds each part as text, which is whole once something follows it.
@@ -91,10 +83,10 @@ export class Download extends EventTarget {
   #again = Promise.withResolvers();
   #parts; // each with its name and `arrival`, a promise of its base64
 
-  // On the site, each part is a script named after it.
-  constructor({ parts, sizes, charts }) {
+  // On the site, `parts` are the addresses of scripts. In a single file they are names, with no sizes.
+  constructor({ parts, sizes }) {
     super();
-    this.#parts = charts ? this.#queue([...parts, charts], sizes) : this.#read(parts);
+    this.#parts = sizes ? this.#queue(parts, sizes) : this.#read(parts);
     Promise.all(this.#parts.map((part) => part.arrival))
       .then(() => this.#change({ percent: 100, failed: false }));
     addEventListener("online", () => this.retry());
@@ -111,9 +103,8 @@ export class Download extends EventTarget {
     // From a blob: URL, a module worker fails without a word on a page opened from disk.
     const source = `data:text/javascript,${encodeURIComponent(WORKER_SOURCE)}`;
     const worker = new Worker(source, { type: "module" });
-    const parts = this.#parts.filter(({ name }) => name !== "charts");
-    worker.postMessage({ expect: parts.map(({ name }) => name) });
-    parts.forEach(async ({ name, arrival }) => {
+    worker.postMessage({ expect: this.#parts.map(({ name }) => name) });
+    this.#parts.forEach(async ({ name, arrival }) => {
       worker.postMessage({ part: name, data: await arrival });
       onPart();
     });
@@ -129,14 +120,9 @@ export class Download extends EventTarget {
 
   // Python starts while the browser reads the rest of the file.
   #read(names) {
-    const loaded = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
-    // Here too the article's own part waits for what draws its answers.
-    const drawing = loaded.then(() => Promise.all(globalThis.libraries.map(runLibrary)));
-    loaded.then(() => names.every(inlined) || this.#change({ failed: true })); // it was cut short
-    return names.map((name) => {
-      const data = readPart(name);
-      return { name, arrival: name === "article" ? drawing.then(() => data) : data };
-    });
+    const checkWhole = () => names.every(inlined) || this.#change({ failed: true });
+    addEventListener("DOMContentLoaded", checkWhole);
+    return names.map((name) => ({ name, arrival: readPart(name) }));
   }
 
   // One after another, so that Python starts up while NumPy is on its way.
@@ -145,7 +131,7 @@ export class Download extends EventTarget {
     const parts = sources.map((src, i) => ({
       src,
       name: nameOf(src),
-      size: sizes[i] ?? 0,
+      size: sizes[i],
       got: 0,
     }));
     const first = parts.filter(({ name }) => !name.startsWith("later"));
@@ -161,10 +147,6 @@ export class Download extends EventTarget {
       part.arrival = turn.then(() => this.#fetch(part, resolve));
       turn = part === first.at(-1) ? Promise.all(first.map((part) => part.arrival)) : promise;
     }
-    // The article's own part is held back for the charts, so that every answer can be drawn.
-    const [article, charts] = ["article", "charts"].map((n) => parts.find((p) => p.name === n));
-    const own = article.arrival;
-    article.arrival = charts.arrival.then(() => own);
     return parts;
   }
 
@@ -176,8 +158,7 @@ export class Download extends EventTarget {
     for (let tries = 0;; tries++) {
       try {
         heard(0);
-        const load = canFetch && part.name !== "charts" ? fetchPart : runPart;
-        const data = await load(part, tries, heard);
+        const data = await (canFetch ? fetchPart : runPart)(part, tries, heard);
         heard(part.size);
         return data;
       } catch {

@@ -1,4 +1,4 @@
-// Where a chart's data lies. Used at build time and in the page, and without D3.
+// Where a chart's data lies. Used at build time and in the page.
 
 export function bytesOf(base64) {
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);

@@ -1,9 +1,9 @@
 // Brings a page's widgets to life.
 
-import { drawChart } from "./chart.js";
 import { Download } from "./download.js";
 import { addEditor } from "./editor.js";
 import { addScript } from "./elements.js";
+import { bytesOf } from "./geometry.js";
 import { addHandles } from "./handles.js";
 import { addLinkButton, followLinks } from "./links.js";
 import { addNotice } from "./notice.js";
@@ -29,19 +29,19 @@ const FEATURES = [
 
 // KaTeX comes only to a page whose figures have formulas. Without it they are shown as typed.
 let texLoading;
-const loadTex = () =>
-  texLoading ??= settings.tex && new Promise((onload) => {
+const loadTex = () => texLoading ??= settings.tex ? fetchTex() : inflateTex();
+
+const fetchTex = () =>
+  new Promise((onload) => {
     const onerror = () => onload(texLoading = undefined);
     addScript({ src: settings.tex, onload, onerror });
   });
 
-// Code runs several times slower at first, and the page is idle while Python starts.
-function rehearse(style) {
-  const axis = { label: globalThis.katex ? "$x$" : "x", limits: [0, 1] };
-  const zero = btoa("\0".repeat(8));
-  const look = { color: "black", opacity: 1, size: 1, width: 1, symbol: "circle" };
-  const marks = ["dots", "line"].map((kind) => ({ kind, x: zero, y: zero, style: look }));
-  if (globalThis.Plot) drawChart({ x: axis, y: axis, marks }, { width: 340, height: 240 }, style);
+async function inflateTex() {
+  if (!globalThis.packedTex) return;
+  const packed = new Response(bytesOf(globalThis.packedTex)).body;
+  const text = await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).text();
+  addScript({ text });
 }
 
 function attach() {
@@ -53,8 +53,7 @@ function attach() {
   for (const widget of widgets) FEATURES.forEach((add) => add(widget));
   followLinks(widgets);
   for (const widget of widgets) widget.start();
-  addEventListener("downloaded", () => rehearse({ ...style, typed: [] }), { once: true });
-  if (!globalThis.katex && document.querySelector(".card .katex")) loadTex();
+  if (document.querySelector(".card .katex")) loadTex();
 }
 
 if (document.readyState === "loading") addEventListener("DOMContentLoaded", attach);

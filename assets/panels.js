@@ -4,7 +4,7 @@ import { drawChart } from "./chart.js";
 import { element, shape } from "./elements.js";
 import { nth } from "./geometry.js";
 import { BROAD, HALF, layOut } from "./layout.js";
-import { symbolNamed } from "./raster.js";
+import { symbolNamed } from "./marks.js";
 import { written } from "./tex.js";
 
 function swatch(kind, { symbol, hollow, dashed, color }) {

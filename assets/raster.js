@@ -2,6 +2,7 @@
 // Used at build time, where there is no canvas, and in the page.
 
 import { bytesOf, nth } from "./geometry.js";
+import { symbolNamed } from "./marks.js";
 
 const TILE = 4, OPAQUE = 0.99;
 
@@ -47,8 +48,6 @@ function unmix(sums, toAlpha) {
   }
   return data;
 }
-
-export const symbolNamed = (name) => d3[`symbol${name[0].toUpperCase()}${name.slice(1)}`];
 
 function insideOf(symbol, radius) {
   if (radius <= 0) return () => false;

@@ -144,7 +144,7 @@ def test_a_busy_page_does_not_take_its_download_for_dead(reach):
 
 @pytest.mark.slow
 def test_it_tries_again_by_itself_and_then_at_a_button(reach):
-    network = Network(zstd=["hang", "portal"], stdlib=["fail"] * 99, charts=["fail"])
+    network = Network(zstd=["hang", "portal"], stdlib=["fail"] * 99, numpy=["fail"])
     with reach(network) as page:
         figure = Figure(page, "plain")
         figure.move("n", 3)

@@ -86,9 +86,9 @@ def test_the_transformer_answers_and_attends_in_numpy_as_in_torch(project, code)
     tokens = torch.tensor([[a, b, 23] for a in range(23) for b in range(23)])
     for cell in load(project, "addition").runs.sweep.cells:
         logits, expected = restored(transformer(23), cell.weights).double()(tokens)
-        chances, attention = ask(
-            {name: array.astype(float) for name, array in cell.weights.items()}
-        )
+        weights = {name: array.astype(float) for name, array in cell.weights.items()}
+        chances, attention = ask(weights, *np.indices((23, 23)))
+        np.testing.assert_allclose(ask(weights, 7, 20)[0], chances[7, 20], atol=1e-9)
         np.testing.assert_allclose(chances.reshape(logits.shape), logits.softmax(1), atol=1e-9)
         np.testing.assert_allclose(attention.reshape(expected.shape), expected, atol=1e-9)
 

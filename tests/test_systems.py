@@ -68,9 +68,9 @@ def test_the_workflow_takes_the_torch_without_cuda(tmp_path):
 
 
 def test_every_bundled_package_has_its_licence():
-    charts = notice("charts").decode()
-    for name in ("d3-scale", "delaunator", "robust-predicates", "interval-tree-1d", "isoformat"):
+    bundled = notice("d3").decode()
+    for name in ("d3-array", "d3-shape", "internmap"):
         [licence] = toolchain.package(name).glob("LICENSE*")
-        assert name in charts
-        assert licence.read_text("utf-8").replace("<", "‹") in charts
+        assert name in bundled
+        assert licence.read_text("utf-8").replace("<", "‹") in bundled
     assert b"Yann Collet" in notice("zstd")

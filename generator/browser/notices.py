@@ -10,7 +10,7 @@ from pathlib import Path
 from generator.browser import toolchain
 
 _PACKAGES = {
-    "charts": ["@observablehq/plot"],
+    "d3": toolchain.D3,
     "tex": ["katex"],
     "zstd": ["zstddec"],
     "style": [
@@ -20,8 +20,6 @@ _PACKAGES = {
         "@fontsource-variable/source-code-pro",
     ],
 }
-# What these depend on serves only their commands, and is in no bundle.
-_WITH_COMMANDS = ("d3-dsv", "katex")
 _PYODIDE = """Pyodide, under the Mozilla Public License 2.0 (https://mozilla.org/MPL/2.0/).
 The script that Emscripten writes for it is edited, to bind symbols only as they are needed.
 Its source, with the notices of Emscripten and the C libraries in it:
@@ -46,7 +44,7 @@ def _licences(packages: list[str]) -> dict[str, list[str]]:
         home = toolchain.package(name)
         files = sorted(file for file in home.iterdir() if file.name.upper().startswith("LICENSE"))
         found.setdefault(files[0].read_text("utf-8"), []).append(name)
-        if name not in _WITH_COMMANDS:
+        if name != "katex":  # what it depends on serves only its command
             needs = json.loads((home / "package.json").read_bytes()).get("dependencies", ())
             names += [need for need in needs if need not in names]
     return found

@@ -6,7 +6,7 @@ import { LATEX } from "./latex.js";
 import { pngAddress } from "./png.js";
 import { input, write } from "./streams.js";
 
-const { parts, questions, seconds, worker: workerCode, drawing, strings, macros, sources } =
+const { parts, questions, seconds, worker: workerCode, d3, drawing, strings, macros, sources } =
   await input().json();
 const asModule = (code) => `data:text/javascript,${encodeURIComponent(code)}`;
 const run = (code) => (0, eval)(code);
@@ -32,8 +32,7 @@ for (const [part, data] of Object.entries(globalThis.payloads)) worker.postMessa
 const started = reply(300);
 
 globalThis.document = parseHTML("<!doctype html><html><body></body></html>").document;
-run(Deno.readTextFileSync("node_modules/d3/dist/d3.min.js"));
-run(Deno.readTextFileSync("node_modules/@observablehq/plot/dist/plot.umd.min.js"));
+for (const name of d3) run(Deno.readTextFileSync(`node_modules/${name}/dist/${name}.min.js`));
 globalThis.katex = { ...katex, LATEX };
 console.warn = () => {}; // of letters that KaTeX has no metrics for
 const used =

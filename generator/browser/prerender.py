@@ -33,6 +33,7 @@ def prerender(
         for name, language in views
     ]
     job = {"parts": [*own.values(), *shared], "questions": questions, "seconds": SECONDS_PER_VIEW}
+    job["d3"] = toolchain.D3
     job["sources"] = [data.decode() for name, data in files.items() if name.endswith(".py")]
     answers = json.loads(toolchain.run("prerender.js", json.dumps(job | theme).encode()))
 

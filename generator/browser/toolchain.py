@@ -16,6 +16,8 @@ from generator.faults import error
 HERE = Path(__file__).resolve().parent
 PYTHON = "3.14"
 PLATFORM = "pyemscripten_2026_0_wasm32"
+# The modules of D3 that charts use. Each adds itself to a global `d3`, after those that it needs.
+D3 = ["d3-array", "d3-color", "d3-path", "d3-polygon", "d3-shape"]
 
 # Real folders: Deno's links are absolute on Windows, and would break when the folder is renamed.
 _LAYOUT = "--node-modules-linker=hoisted"

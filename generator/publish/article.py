@@ -29,7 +29,7 @@ def article_files(renderer: Renderer, prepared: Prepared, card: Card) -> list[Ou
         fill = Filler(prepared, Edition(renderer.public.root, single=True), renderer.templates)
         return _self_contained(assets, fill, _html(renderer, fill, card, single))
 
-    scripts = [assets.live, assets.charts, assets.tex] if prepared.python else []
+    scripts = [assets.live, assets.tex] if prepared.python else []
     return [
         *prepared.files(),
         *scripts,
@@ -67,7 +67,7 @@ def _html(renderer: Renderer, fill: Filler, card: Card, single: str) -> str:
         runs=prepared.exports.runs,
         libraries=prepared.exports.libraries,
         python=prepared.python,
-        python_sizes=[] if edition.single else [len(part.make()) for part in prepared.python],
+        python_sizes=None if edition.single else [len(part.make()) for part in prepared.python],
         python_parts=list(map(_name if edition.single else edition.link, prepared.python)),
         macros=prepared.typesetter.macros,
         spoken=prepared.language.settings(),
@@ -83,13 +83,11 @@ def _self_contained(assets: Assets, fill: Filler, html: str) -> bytes:
     maths = b"".join(chunk for chunk in middle if b'"' in chunk)  # base64 has no quotes
     maths += "".join(widget.formulas for widget in widgets).encode()
     style = assets.inline_style(html + "".join(tex for tex, *_ in document.formulas), maths)
-    scripts = [assets.inline_script(assets.page)]
-    if prepared.python:
-        has_tex = any(widget.has_tex for widget in widgets)
-        libraries = [assets.tex, assets.charts] if has_tex else [assets.charts]
-        parts = sorted(prepared.python, key=lambda part: _name(part).startswith("later"))
-        scripts.insert(0, assets.inline_script(assets.live))
-        scripts += [*map(assets.inline_library, libraries), *map(_held, parts)]
+    scripts = [assets.inline_script(assets.live)] if prepared.python else []
+    scripts += [assets.inline_script(assets.page)]
+    if any(widget.has_tex for widget in widgets):
+        scripts += [assets.inline_tex]
+    scripts += map(_held, sorted(prepared.python, key=lambda part: "later" in _name(part)))
     return b"".join([*head, style, *middle, *scripts, *tail])
 
 

@@ -96,15 +96,13 @@ class Assets:
         self.style = hashed("style.css", theme.key, self._linked_style)
         self.page = hashed("page.js", theme.key, lambda: self._script("page.js"))
         self.live = hashed("live.js", theme.key, self._live)
-        self.charts = hashed("charts.js", toolchain.key(), _charts)
         self.tex = hashed("tex.js", toolchain.key(), _tex)
         self._inlined = cache(lambda face: face.css(data_url(self.fonts[face])))
         self.inline_script = cache(_inline_script)
-        self.inline_library = cache(
-            lambda script: theme.cache.memo(
-                ("library", theme.key, script.path), partial(_inline_library, script)
-            )
-        )
+
+    @cached_property
+    def inline_tex(self) -> bytes:
+        return self.theme.cache.memo(("inline tex", self.theme.key), _inline_tex)
 
     def shared(self) -> list[Output]:
         return [self.style, self.page, *self.fonts.values(), *self._pictures.values()]
@@ -178,7 +176,7 @@ class Assets:
 
     def _live(self) -> bytes:
         worker = json.dumps(self.theme.text("assets/worker.js"))
-        return self._script("live.js", f"const WORKER_SOURCE = {worker};\n")
+        return _d3() + self._script("live.js", f"const WORKER_SOURCE = {worker};\n")
 
 
 def _uncommented(css: str) -> str:
@@ -192,16 +190,13 @@ def _inline_script(script: Output) -> bytes:
     return b"<script>%s</script>" % re.sub(rb"(?i)<(?=/script|!--)", rb"\\x3c", script.make())
 
 
-def _inline_library(script: Output) -> bytes:
-    """In under half of its size, for `download.js` to inflate. Its licences stay readable."""
+def _inline_tex() -> bytes:
+    """In under half of its size, for `live.js` to inflate. Its licence stays readable."""
     import gzip
 
-    licences, end, code = script.make().partition(b"*/\n")
+    licence, end, code = _tex().partition(b"*/\n")
     packed = base64.b64encode(gzip.compress(code, mtime=0))
-    return b'<script>%s(globalThis.libraries ??= []).push("%s");</script>' % (
-        licences + end,
-        packed,
-    )
+    return b'<script>%sglobalThis.packedTex = "%s";</script>' % (licence + end, packed)
 
 
 def _tex() -> bytes:
@@ -212,6 +207,6 @@ def _tex() -> bytes:
     return notice("tex") + katex + f"\n{{\n{latex}katex.LATEX = LATEX;\n}}\n".encode()
 
 
-def _charts() -> bytes:
-    files = ("d3/dist/d3.min.js", "@observablehq/plot/dist/plot.umd.min.js")
-    return notice("charts") + b"\n;".join(toolchain.package(file).read_bytes() for file in files)
+def _d3() -> bytes:
+    files = (toolchain.package(f"{name}/dist/{name}.min.js") for name in toolchain.D3)
+    return notice("d3") + b"".join(file.read_bytes() + b";\n" for file in files)
