@@ -49,8 +49,8 @@ export function drawDots(mark, { scales }) {
 
 // Through the points of these `indices`.
 export function drawLine(mark, indices, { scales }) {
-  const place = (axis) => (i) => scales[axis](mark[axis][i]), [x, y] = [place("x"), place("y")];
-  const d = d3.line(x, y).defined((i) => isFinite(x(i) + y(i))).digits(2)(indices);
+  const places = indices.map((i) => [scales.x(mark.x[i]), scales.y(mark.y[i])]);
+  const d = d3.line().defined(([x, y]) => isFinite(x + y)).digits(2)(places);
   return group(mark, "stroke", pen(mark), 1, () => d && shape("path", { d }));
 }
 

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 
@@ -106,6 +107,7 @@ _SYMBOL = (
 )
 
 
+@lru_cache(4096)  # a menu may have hundreds of labels, which are asked about for each answer
 def has_words(text: str) -> bool:
     """Whether a label needs translating: "Age" and "LOSS" do; "cos θ", "UMAP" and "{n}" do not."""
     prose = re.sub(r"\{[^|}]*\}|\$.*?\$", " ", text)

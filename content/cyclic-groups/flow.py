@@ -20,16 +20,19 @@ def velocity(waves: Complexes) -> Complexes:
     return np.array([c * b.conj(), c * a.conj(), a * b])
 
 
-def follow(waves: Complexes, steps: int = 100) -> tuple[Floats, Complexes]:
-    """The times and the waves along the flow, by the midpoint rule.
+def follow(waves: Complexes, steps: int = 33) -> tuple[Floats, Complexes]:
+    """The times and the waves along the flow, by the classic Runge–Kutta method.
 
     Each frequency has a clock of its own, whose steps shrink as its waves grow. So they never
     overflow, and the last time is all but that of the blow-up.
     """
     times, path = [np.zeros(waves.shape[1:])], [waves]
     for _ in range(steps):
-        step = 0.1 / np.linalg.norm(waves, axis=0)
-        waves = waves + step * velocity(waves + step / 2 * velocity(waves))
+        step = 0.3 / np.linalg.norm(waves, axis=0)
+        first = step * velocity(waves)
+        second = step * velocity(waves + first / 2)
+        third = step * velocity(waves + second / 2)
+        waves = waves + (first + 2 * (second + third) + step * velocity(waves + third)) / 6
         times.append(times[-1] + step)
         path.append(waves)
     return np.array(times), np.array(path)

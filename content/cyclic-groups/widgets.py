@@ -356,7 +356,7 @@ def race(neuron: int, races: Record, neurons: Record) -> View:
     p = start.shape[1]
     times, waves = flow.follow(flow.to_waves(start)[..., 0])  # a column for each frequency
     bet = 1 + times[-1].argmin()
-    epochs, waves = times[::3] * p / races.rate, waves[::3]  # enough for smooth curves
+    epochs = times * p / races.rate
     power = p / 2 * (abs(waves[:, :2]) ** 2).sum(axis=1)
     panels = [_race("The flow", epochs.T, power.T, bet, bet, end=700)]
     for title, run in ("SGD", races.sgd), ("AdamW", races.adamw):

@@ -10,6 +10,7 @@ import torch
 from numpy.testing import assert_allclose
 from scipy.integrate import quad
 
+from generator.algebra import network
 from generator.record import Record
 from generator.training.model import Weights, backward
 from generator.training.pairs import blocks
@@ -65,8 +66,8 @@ def test_a_step_of_the_trainer_from_small_weights_is_a_step_of_the_flow(p):
 
 
 def test_the_flow_keeps_the_imaginary_part_and_raises_the_real_one():
-    z = product(flow.follow(random_waves(200), steps=30)[1].swapaxes(0, 1))
-    assert (abs(z.imag - z[0].imag) < 0.003 * abs(z).max(axis=0)).all()
+    z = product(flow.follow(random_waves(200), steps=10)[1].swapaxes(0, 1))
+    assert (abs(z.imag - z[0].imag) < 0.0003 * abs(z).max(axis=0)).all()
     assert (np.diff(z.real, axis=0) > 0).all()
 
 
@@ -99,8 +100,15 @@ def test_climbing_is_torchs_adam_on_the_mean_lead():
 def test_the_playground_follows_the_trainers_gradient(p, width, hide, monkeypatch):
     monkeypatch.setitem(sys.modules, "flow", flow)
     film = runpy.run_path(ARTICLE / "widgets.py")["playground"](p, width, hide)
-    for _ in itertools.islice(film, 0, 30, 10):
+    softmax, stepped_from = network.softmax, []
+
+    def noting_the_weights(logits):
+        stepped_from.append(film.gi_frame.f_locals["weights"].copy())
+        return softmax(logits)
+
+    monkeypatch.setattr(network, "softmax", noting_the_weights)
+    for _ in itertools.islice(film, 1, 30, 10):
         loop = Record(film.gi_frame.f_locals)
-        expected = trainers_gradient(loop.weights, loop.seen.reshape(p, p))
+        expected = trainers_gradient(stepped_from[-1], loop.seen.reshape(p, p))
         assert_allclose(loop.gradient, expected, atol=1e-4 * abs(expected).max())
         assert loop.seen.mean() == pytest.approx(1 - hide / 100, abs=1 / p**2)
