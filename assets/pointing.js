@@ -108,11 +108,9 @@ export function addPointing(widget) {
 
   function show(chart, point) {
     const spec = chart?.spec.marks[point?.mark], mark = spec && isPointable(spec) && opened(spec);
-    held?.plot.style.removeProperty("cursor");
     held = mark && point.index < countOf(mark) ? { ...point, plot: chart.plot } : null;
     ring.hidden = !held;
     if (!held) return tip.replaceChildren();
-    if (mark.sets) chart.plot.style.cursor = "pointer";
     const [x, y] = placeOf(mark, point.index), { scales, sides } = chart;
     const name = nth(mark.names, point.index) ?? coordinates(chart.spec, [x, y], widget.style);
     if (tip.dataset.name !== `${name}` || !tip.firstChild) {
@@ -133,11 +131,15 @@ export function addPointing(widget) {
   function hover(event) {
     const chart = chartOf(event);
     show(chart, chart && nearest(chart, event.clientX, event.clientY));
+    // It outlasts a redraw, since a new cursor restyles every shape.
+    screen.box.classList.toggle("choosing", canChoose(chart));
     return chart;
   }
 
+  const canChoose = (chart) => Boolean(held && chart.spec.marks[held.mark].sets);
+
   function choose(chart) {
-    if (!held || !chart.spec.marks[held.mark].sets) return;
+    if (!canChoose(chart)) return;
     widget.point({ values: screen.values, panel: chart.panel, mark: held.mark, index: held.index });
   }
 

@@ -15,13 +15,14 @@ export class Store {
     this.#followers.add(follower);
   }
 
-  // An undefined value stands for the control's default. `author` is not told of its own change.
+  // An undefined value stands for the control's default. `author` is not told of its own change,
+  // and can ask Python before the others are.
   set(entries, author) {
     const changed = entries.filter(([key, value]) => this.get(key) !== value).map(([key]) => key);
     for (const [key, value] of entries) this.#values.set(key, value);
     for (const follower of this.#followers) {
-      if (follower === author) continue;
-      if (follower.keys().some((key) => changed.includes(key))) follower.follow();
+      const follows = follower !== author && follower.keys().some((key) => changed.includes(key));
+      if (follows) queueMicrotask(() => follower.follow());
     }
   }
 }

@@ -40,7 +40,7 @@ class Language(string.Formatter):
             text = re.sub(r"(?<![\d,])(\d),(\d{3})(?![\d,])", r"\1\2", text)
         text = re.sub(r"e\+?(-?)0*(\d+)", lambda m: "·10" + (m[1] + m[2]).translate(_RAISED), text)
         signs = {".": self.decimal, ",": self.group, "-": "−", "%": self.percent}
-        return "".join(signs.get(character, character) for character in text)
+        return text.translate(str.maketrans(signs))
 
     def plural(self, count: float, forms: Sequence[str]) -> str:
         """`forms` are in the order one, few, many, or as many of them as the language has."""
