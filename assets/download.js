@@ -9,6 +9,7 @@ const SILENT_SECONDS = 12;
 const LEAD = 250_000;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 // `fetch` tells its progress, but reaches nothing from disk, from a sandbox, or under some policies.
 let canFetch = globalThis.origin.startsWith("http");
 addEventListener("securitypolicyviolation", ({ effectiveDirective }) => {
@@ -56,6 +57,7 @@ async function runPart({ name, src }, tries, heard) {
     addScript({ src, onload, onerror });
     silence = watchdog(SILENT_SECONDS * (tries + 1), onerror);
   }).finally(() => silence.stop());
+  if (name === "charts" && !globalThis.d3) throw new Error(src);
   return globalThis.payloads?.[name];
 }
 
@@ -83,10 +85,12 @@ export class Download extends EventTarget {
   #again = Promise.withResolvers();
   #parts; // each with its name and `arrival`, a promise of its base64
 
-  // On the site, `parts` are the addresses of scripts. In a single file they are names, with no sizes.
-  constructor({ parts, sizes }) {
+  // On the site, each part is a script named after it.
+  constructor({ parts, sizes = [], charts }) {
     super();
-    this.#parts = sizes ? this.#queue(parts, sizes) : this.#read(parts);
+    this.#parts = parts.length
+      ? this.#queue([...parts, charts], sizes)
+      : this.#read(globalThis.heldParts);
     Promise.all(this.#parts.map((part) => part.arrival))
       .then(() => this.#change({ percent: 100, failed: false }));
     addEventListener("online", () => this.retry());
@@ -103,8 +107,9 @@ export class Download extends EventTarget {
     // From a blob: URL, a module worker fails without a word on a page opened from disk.
     const source = `data:text/javascript,${encodeURIComponent(WORKER_SOURCE)}`;
     const worker = new Worker(source, { type: "module" });
-    worker.postMessage({ expect: this.#parts.map(({ name }) => name) });
-    this.#parts.forEach(async ({ name, arrival }) => {
+    const parts = this.#parts.filter(({ name }) => name !== "charts");
+    worker.postMessage({ expect: parts.map(({ name }) => name) });
+    parts.forEach(async ({ name, arrival }) => {
       worker.postMessage({ part: name, data: await arrival });
       onPart();
     });
@@ -131,7 +136,7 @@ export class Download extends EventTarget {
     const parts = sources.map((src, i) => ({
       src,
       name: nameOf(src),
-      size: sizes[i],
+      size: sizes[i] ?? 0,
       got: 0,
     }));
     const first = parts.filter(({ name }) => !name.startsWith("later"));
@@ -147,6 +152,10 @@ export class Download extends EventTarget {
       part.arrival = turn.then(() => this.#fetch(part, resolve));
       turn = part === first.at(-1) ? Promise.all(first.map((part) => part.arrival)) : promise;
     }
+    // The article's own part is held back for the charts, so that every answer can be drawn.
+    const [article, charts] = ["article", "charts"].map((n) => parts.find((p) => p.name === n));
+    const own = article.arrival;
+    article.arrival = charts.arrival.then(() => own);
     return parts;
   }
 
@@ -158,7 +167,8 @@ export class Download extends EventTarget {
     for (let tries = 0;; tries++) {
       try {
         heard(0);
-        const data = await (canFetch ? fetchPart : runPart)(part, tries, heard);
+        const load = canFetch && part.name !== "charts" ? fetchPart : runPart;
+        const data = await load(part, tries, heard);
         heard(part.size);
         return data;
       } catch {

@@ -90,7 +90,8 @@ export function drawArrows(mark, { scales }) {
     const wing = (side) =>
       pair(...back(tip, arriving - 2 * unturned + side * WING, Math.min(head, chord / 3)));
     const radius = Math.abs(chord / 2 / Math.sin(bend));
-    const way = bend ? `A${pair(radius, radius)} 0,0,${+(bend > 0)} ` : "L";
+    const flags = [Math.abs(bend - unturned) > Math.PI / 2, bend > 0].map(Number);
+    const way = bend ? `A${pair(radius, radius)} 0,${flags} ` : "L";
     const shaft = `M${pair(...tail)}${way}${pair(...tip)}`;
     return shape("path", { d: head ? `${shaft}M${wing(1)}L${pair(...tip)}L${wing(-1)}` : shaft });
   });

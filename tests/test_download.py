@@ -144,7 +144,7 @@ def test_a_busy_page_does_not_take_its_download_for_dead(reach):
 
 @pytest.mark.slow
 def test_it_tries_again_by_itself_and_then_at_a_button(reach):
-    network = Network(zstd=["hang", "portal"], stdlib=["fail"] * 99, numpy=["fail"])
+    network = Network(zstd=["hang", "portal"], stdlib=["fail"] * 99, charts=["fail"])
     with reach(network) as page:
         figure = Figure(page, "plain")
         figure.move("n", 3)
@@ -165,6 +165,39 @@ def test_figures_say_so_when_their_script_fails(reach):
         figure.root.get_by_role("link", name="Try again").click()
         assert figure.set(n=3) == "4"
         assert "could not be downloaded" not in figure.root.inner_text()
+
+
+def test_a_single_file_that_is_cut_short_says_so(built, visit, tmp_path):
+    whole = (built / "offline/a.en.html").read_bytes()
+    (cut := tmp_path / "cut.html").write_bytes(whole[: len(whole) // 2])
+    with visit(cut) as page:
+        (figure := Figure(page, "plain")).move("n", 3)
+        figure.root.locator("[data-action=retry]").wait_for()
+        assert "could not be downloaded" in figure.root.inner_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("edition", [PAGE, "offline/a.en.html"])
+def test_an_authors_own_template_starts_python(build, visit, tmp_path, edition):
+    template = """
+        {% extends "base.html" %}
+        {% block meta %}
+        <script type="application/json" id="widgets:">{{ {
+          "language": spoken,
+          "strings": strings.widget,
+          "charts": none if edition.single else edition.link(assets.charts),
+          "parts": [] if edition.single else python_links,
+        } | tojson }}</script>
+        {% if not edition.single %}
+        <script async src="{{ edition.link(assets.live) }}"></script>
+        {% endif %}
+        {% endblock %}
+        {% block main %}{{ body | safe }}{% endblock %}
+        {% block end %}{% if edition.single %}{{ inline_scripts }}{% endif %}{% endblock %}
+    """
+    build(PROJECT | {"templates/article.html": template})
+    with visit(tmp_path / "build" / edition) as page:
+        assert Figure(page, "plain").set(n=3) == "4"
 
 
 def test_a_policy_that_forbids_python_is_named(reach):

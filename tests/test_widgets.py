@@ -222,6 +222,21 @@ def test_all_that_the_manual_offers_is_on_board(power):
     assert power.settle().readout == "1"
 
 
+def test_what_is_put_off_for_a_quick_start_still_works(power):
+    uses = [
+        "import gc, importlib, pathlib, traceback",
+        "numpy = pathlib.Path(np.__file__).parent",
+        "np.random, np.polynomial",
+        "files = [path.relative_to(numpy.parent) for path in numpy.rglob('*.so')]",
+        "names = [str(file).split('.')[0].replace('/', '.') for file in files]",
+        "compiled = [importlib.import_module(name) for name in names]",
+        "told = traceback.format_exception(ValueError('told'))[0].strip()",
+        "return View(readout=f'{told} {gc.isenabled()} {len(compiled) > 10}')",
+    ]
+    run_edited(power, "; ".join(uses))
+    assert power.settle().readout == "ValueError: told True True"
+
+
 def test_an_endless_loop_can_be_stopped(page, power):
     press(power, "edit")
     code = "import time\n@widget(n=Slider('n', 0, 9))\ndef power(n):\n    while n: time.sleep(0.1)"
@@ -259,6 +274,7 @@ def one_widget(body):
         ("if n: import torch\n    return View()", 4, 'the browser\'s Python has no module "torch"'),
         ("return View(Panel(dots([1], [1], color=[RED, RED])))", 4, "ValueError: dots: 2 of color"),
         ("return View(Panel(line([1], [1], color='tab:red')))", 3, 'unknown colour "tab:red"'),
+        ("return View(Panel(dots([1], [1], symbol='o')))", 3, 'unknown symbol "o"'),
         ("return View(Panel(dots([1], [1], sets='k')))", 3, 'NameError: a mark sets "k"'),
         ("return View(readout=r'$\\nope$')", 3, "bad TeX: Undefined control sequence"),
         pytest.param("while True: pass", 3, "the widget did not finish", marks=pytest.mark.slow),

@@ -1,5 +1,6 @@
 """An article's page on the site, and the same as a single file."""
 
+import json
 import re
 from pathlib import PurePosixPath
 
@@ -29,7 +30,7 @@ def article_files(renderer: Renderer, prepared: Prepared, card: Card) -> list[Ou
         fill = Filler(prepared, Edition(renderer.public.root, single=True), renderer.templates)
         return _self_contained(assets, fill, _html(renderer, fill, card, single))
 
-    scripts = [assets.live, assets.tex] if prepared.python else []
+    scripts = [assets.live, assets.charts, assets.tex] if prepared.python else []
     return [
         *prepared.files(),
         *scripts,
@@ -67,8 +68,8 @@ def _html(renderer: Renderer, fill: Filler, card: Card, single: str) -> str:
         runs=prepared.exports.runs,
         libraries=prepared.exports.libraries,
         python=prepared.python,
-        python_sizes=None if edition.single else [len(part.make()) for part in prepared.python],
-        python_parts=list(map(_name if edition.single else edition.link, prepared.python)),
+        python_sizes=[] if edition.single else [len(part.make()) for part in prepared.python],
+        python_links=[edition.link(part) for part in prepared.python],
         macros=prepared.typesetter.macros,
         spoken=prepared.language.settings(),
         inline_style=_STYLE,
@@ -83,21 +84,24 @@ def _self_contained(assets: Assets, fill: Filler, html: str) -> bytes:
     maths = b"".join(chunk for chunk in middle if b'"' in chunk)  # base64 has no quotes
     maths += "".join(widget.formulas for widget in widgets).encode()
     style = assets.inline_style(html + "".join(tex for tex, *_ in document.formulas), maths)
-    scripts = [assets.inline_script(assets.live)] if prepared.python else []
-    scripts += [assets.inline_script(assets.page)]
+    scripts = [assets.inline_script(assets.page)]
     if any(widget.has_tex for widget in widgets):
         scripts += [assets.inline_tex]
-    scripts += map(_held, sorted(prepared.python, key=lambda part: "later" in _name(part)))
+    if prepared.python:
+        scripts = _with_python(assets, prepared.python, scripts)
     return b"".join([*head, style, *middle, *scripts, *tail])
 
 
-def _name(part: Output) -> str:
-    return PurePosixPath(part.path).name.partition(".")[0]
-
-
-def _held(part: Output) -> bytes:
-    """As text, for `download.js` to pass on. To run it would take longer, and keep a copy."""
-    return b'<script type="text/plain" data-part="%s">%s</script>' % (
-        _name(part).encode(),
-        part.make(),
-    )
+def _with_python(assets: Assets, python: list[Output], scripts: list[bytes]) -> list[bytes]:
+    """Parts are text, for `download.js` to pass on. To run one takes longer, and keeps a copy."""
+    parts = {PurePosixPath(part.path).name.partition(".")[0]: part for part in python}
+    return [
+        b"<script>globalThis.heldParts = %s;</script>" % json.dumps(list(parts)).encode(),
+        *map(assets.inline_script, (assets.live, assets.charts)),
+        *scripts,
+        *(
+            b'<script type="text/plain" data-part="%s">%s</script>'
+            % (name.encode(), parts[name].make())
+            for name in sorted(parts, key=lambda name: name.startswith("later"))
+        ),
+    ]

@@ -96,6 +96,7 @@ class Assets:
         self.style = hashed("style.css", theme.key, self._linked_style)
         self.page = hashed("page.js", theme.key, lambda: self._script("page.js"))
         self.live = hashed("live.js", theme.key, self._live)
+        self.charts = hashed("charts.js", toolchain.key(), _charts)
         self.tex = hashed("tex.js", toolchain.key(), _tex)
         self._inlined = cache(lambda face: face.css(data_url(self.fonts[face])))
         self.inline_script = cache(_inline_script)
@@ -176,7 +177,7 @@ class Assets:
 
     def _live(self) -> bytes:
         worker = json.dumps(self.theme.text("assets/worker.js"))
-        return _d3() + self._script("live.js", f"const WORKER_SOURCE = {worker};\n")
+        return self._script("live.js", f"const WORKER_SOURCE = {worker};\n")
 
 
 def _uncommented(css: str) -> str:
@@ -207,6 +208,6 @@ def _tex() -> bytes:
     return notice("tex") + katex + f"\n{{\n{latex}katex.LATEX = LATEX;\n}}\n".encode()
 
 
-def _d3() -> bytes:
+def _charts() -> bytes:
     files = (toolchain.package(f"{name}/dist/{name}.min.js") for name in toolchain.D3)
     return notice("d3") + b"".join(file.read_bytes() + b";\n" for file in files)
