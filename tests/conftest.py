@@ -102,11 +102,11 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def articles(tmp_path_factory):
-    """The output folder of both articles: a fresh draft, unless BUILT names a finished build."""
+def articles(pytestconfig):
+    """The output folder of both articles: a draft, unless BUILT names a finished build."""
     if "BUILT" in os.environ:
         return Path(os.environ["BUILT"]).resolve()
-    done = generator("build", "--draft", "--out", out := tmp_path_factory.mktemp("articles"))
+    done = generator("build", "--draft", "--out", out := pytestconfig.cache.mkdir("draft"))
     assert done.returncode == 0, done.stderr
     return out
 
