@@ -83,9 +83,10 @@ def seen_pairs(recipe: Recipe, seed: int, n: int) -> Tensor:
     ),
     block_floats=st.sampled_from([1, 400, 10**6]),
     large=st.sampled_from([0, math.inf]),
+    has_avx512=st.booleans(),
 )
 def test_logits_and_gradients_are_those_of_the_plain_model(
-    recipe: Recipe, block_floats: int, large: float
+    recipe: Recipe, block_floats: int, large: float, has_avx512: bool
 ) -> None:
     torch.manual_seed(0)
     model, (inputs, answers) = Plain(recipe), dataset(recipe)
@@ -96,6 +97,7 @@ def test_logits_and_gradients_are_those_of_the_plain_model(
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pairs, "BLOCK_FLOATS", block_floats)
+        patch.setattr(kernels, "HAS_AVX512", has_avx512)
         for size in ("WIDE_PRODUCT", "NARROW_PRODUCT", "LARGE_SOFTMAX"):
             patch.setattr(kernels, size, large)
         blocks = pairs.blocks(answers.view(n, n), seen, recipe.hidden)

@@ -9,22 +9,26 @@ import torch
 from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
-ON_X86 = torch.backends.mkl.is_available()  # where the two ways below were found to be faster
+ON_X86 = torch.backends.mkl.is_available()  # where the ways below were found to be faster
+HAS_AVX512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
 BLAS = ThreadpoolController().select(user_api="blas")
 
 # The sizes from which each pays for its extra calls.
-WIDE_PRODUCT, NARROW_PRODUCT = 4_000_000, 50_000  # multiplications; narrow is under 16 columns
+WIDE_PRODUCT, NARROW_PRODUCT = 4_000_000, 50_000  # multiplications
 LARGE_SOFTMAX = 20_000
 
 LOG2_E = torch.tensor(math.log2(math.e))
 
 
 def product(a: Tensor, b: Tensor) -> Tensor:
-    """a @ b. Torch multiplies with MKL, which is slower on AMD than NumPy's OpenBLAS."""
+    """a @ b. On AMD, torch's MKL is slower than OpenBLAS, and with AVX-512 than oneDNN."""
     columns = b.shape[1]
-    large = a.numel() * columns > (NARROW_PRODUCT if columns < 16 else WIDE_PRODUCT)
+    wide = columns >= 16
+    large = a.numel() * columns > (WIDE_PRODUCT if wide else NARROW_PRODUCT)
     if not (large and ON_X86 and a.is_cpu):
         return a.mm(b)
+    if wide and HAS_AVX512:
+        return torch.ops.mkldnn._linear_pointwise.default(a, b.t(), None, "none", [], "")
     result = a.new_empty(a.shape[0], columns)  # always aligned alike, so MKL's bytes repeat
     np.matmul(a.numpy(), b.numpy(), out=result.numpy())
     return result
