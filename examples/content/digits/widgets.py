@@ -57,8 +57,9 @@ def gallery(exam: Record, chosen: Array, title: str) -> Panel:
     for place, i in enumerate(found[exam.confidence[found].argsort()][:9]):
         x, y = 12 * (place % 3), 12 * (place // 3)
         caption = t("{a} → {b}", a=exam.labels[i], b=exam.guesses[i])
-        marks += [image(1 - exam.images[i], x, y), text(x + 3.5, y + 9, labels=caption)]
-    x_axis, y_axis = Axis(limits=(-2, 33), hidden=True), Axis(limits=(34, -1), hidden=True)
+        card = np.pad(1 - exam.images[i], ((0, 3), (1, 1)), constant_values=1)
+        marks += [image(card, x - 1, y), text(x + 3.5, y + 9, labels=caption)]
+    x_axis, y_axis = Axis(limits=(-2, 33), hidden=True), Axis(limits=(35, -1), hidden=True)
     return Panel(*marks, title=title, x=x_axis, y=y_axis, square=True)
 
 
