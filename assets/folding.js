@@ -4,8 +4,8 @@
 import { all } from "./query.js";
 
 const FOLDED = ".folding article > :not([data-unfolded])";
-// A download that is done by then was quick, and Python is at work. A slower one leaves time.
-const QUICK_MS = 1000, LONGEST_WAIT_MS = 6000;
+const QUICK_MS = 1000; // a download that takes longer leaves time to spare
+const LONGEST_WAIT_MS = 6000;
 const TURN_MS = 8; // of unfolding, between which the page answers the reader
 
 const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -21,11 +21,16 @@ function figuresStarted() {
   });
 }
 
-async function spareTime() {
+// Python is at work from the end of its download until the figures have started.
+async function* spareTurns() {
   const started = figuresStarted();
-  const downloaded = new Promise((resolve) => addEventListener("downloaded", resolve));
-  const isQuick = await Promise.race([downloaded, after(QUICK_MS)]);
-  if (isQuick) await Promise.race([started, after(LONGEST_WAIT_MS)]);
+  let python;
+  addEventListener("downloaded", () => python = Promise.race([started, after(LONGEST_WAIT_MS)]));
+  await Promise.race([started, after(QUICK_MS)]);
+  while (all(FOLDED).length) {
+    yield await python;
+    await after(0);
+  }
 }
 
 // WebKit has no scroll anchoring.
@@ -58,8 +63,8 @@ export async function unfoldInTime(fit) {
   for (const block of all(FOLDED)) near.observe(block);
   // A jump must land where its target will stay.
   addEventListener("click", ({ target }) => target.closest("a[href^='#']") && unfold(all(FOLDED)));
-  await spareTime();
-  for (let count = 1; all(FOLDED).length; await after(0)) {
+  let count = 1;
+  for await (const _ of spareTurns()) {
     const begun = performance.now();
     unfold(all(FOLDED).slice(0, count));
     count = performance.now() - begun < TURN_MS ? 2 * count : Math.ceil(count / 2);
