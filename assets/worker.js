@@ -27,8 +27,9 @@ function unpack(base64) {
   return Object.fromEntries(index.map(([path, size]) => [path, bytes.subarray(end, end += size)]));
 }
 
-async function install(part, { FS } = pyodide) {
-  const files = Object.entries(unpack(await take(part)));
+const filesOf = async (part) => Object.entries(unpack(await take(part)));
+
+function install(files, { FS } = pyodide) {
   const folders = new Set(files.map(([path]) => path.slice(0, path.lastIndexOf("/"))));
   for (const folder of folders) FS.mkdirTree(folder);
   for (const [path, bytes] of files) FS.writeFile(path, bytes, { canOwn: true });
@@ -60,6 +61,14 @@ function compileAhead(code) {
       .catch(fail);
 }
 
+// Before Python is at work, if they have come. Later WebKit is busy optimising the interpreter, and
+// on few cores keeps each import waiting for a second.
+async function compileLibraries(files, compiled) {
+  const compile = async ([path, code]) => compiled[path] = await WebAssembly.compile(code);
+  await Promise.all(files.filter(([path]) => path.endsWith(".so")).map(compile));
+  return files;
+}
+
 // It needs only the leave to run a module and WebAssembly. The page explains a wordless failure.
 async function startDecoder(code) {
   try {
@@ -74,22 +83,23 @@ async function start() {
   await startDecoder(decode(await take("zstd")));
   const core = unpack(await take("pyodide"));
   compileAhead(core["pyodide.asm.wasm"]);
+  const compiled = {}, numpy = filesOf("numpy").then((files) => compileLibraries(files, compiled));
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     [core["pyodide.mjs"], core["pyodide.asm.mjs"]].map(load),
   );
   pyodide = await loadPyodide({
-    createPyodideModule,
+    createPyodideModule: (settings) => createPyodideModule({ ...settings, compiled }),
     indexURL: "given:/",
-    fsInit: (FS) => install("stdlib", { FS }),
+    fsInit: async (FS) => install(await filesOf("stdlib"), { FS }),
     // With no packages listed, it has no reason to turn to a CDN.
     lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
     env: { PYTHONPATH: "/stdlib", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" },
     stderr: console.log,
   });
   pyodide.FS.unlink("/stdlib/asyncio.pyc");
-  await install("numpy");
+  install(await numpy);
   pyodide.runPython("import sys; del sys.modules['asyncio']; import numpy");
-  for (const part of arrivals.keys()) if (!isLate(part)) await install(part);
+  for (const part of arrivals.keys()) if (!isLate(part)) install(await filesOf(part));
   const isIncomplete = () => lacking = arrivals.size > 0;
   host = pyodide.pyimport("generator.widgets.host").Host(isIncomplete).answer.copy();
   pyodide.runPython("import gc; gc.freeze(); gc.enable()");
@@ -101,7 +111,7 @@ async function answer(question) {
   if (!lacking) return reply;
   const part = [...arrivals.keys()].find((part) => arrivals.get(part).come);
   if (!part) return '{"later": true}';
-  await install(part);
+  install(await filesOf(part));
   pyodide.runPython("import sys; sys.path_importer_cache.clear()");
   return answer(question);
 }

@@ -23,6 +23,8 @@ _EDITS = {
     "var module=new WebAssembly.Module(bytes);": (
         "var module=convertJsFunctionToWasm[sig]??=new WebAssembly.Module(bytes);"
     ),
+    # Take a library that `worker.js` has compiled ahead.
+    ":new WebAssembly.Module(binary)": ":Module.compiled[libName]??new WebAssembly.Module(binary)",
 }
 # Two fifths of the script give each export a variable, in a declaration and in this statement.
 _EXPORT = re.compile(r'\b(\w+)=Module\["\1"\]=wasmExports\["\w+"\];')
