@@ -1,11 +1,15 @@
 """How long a reader waits for a live figure, beside stock Pyodide with NumPy on a blank page."""
 
 import shutil
+import time
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks import engines
 from benchmarks.chromium import ALL_LIVE, POLISH, RUSSIAN, fresh_page
 from benchmarks.hosting import Link, hosted
 from benchmarks.measuring import GENERATOR, ROOT, compare, cost, scratch, show, write
@@ -25,10 +29,11 @@ document.body.dataset.state = "live";
 </script>"""
 
 Case = tuple[str, str]  # an address, and when its page counts as live
+# Seconds until then, megabytes that the link has carried by then, and seconds to the text.
+Wait = tuple[float, float, float]
 
 
-def until(case: Case, link: Link) -> tuple[float, float, float]:
-    """Seconds until then, megabytes that the link has carried by then, and seconds to the text."""
+def in_chromium(link: Link, case: Case) -> Wait:
     url, condition = case
     with fresh_page() as page:
         link.sent.clear()
@@ -38,10 +43,20 @@ def until(case: Case, link: Link) -> tuple[float, float, float]:
         return seconds, sum(link.sent.values()) / 1e6, page.evaluate(PAINTED) / 1000
 
 
-def race(stock: str, cases: dict[str, Case], link: Link, rounds: int) -> None:
+def in_other(name: str, case: Case) -> Wait:
+    """Gives the seconds alone."""
+    url, condition = case
+    with getattr(engines, name)() as engine:
+        time.sleep(5)  # let the browser finish starting
+        engine.open(url)
+        moment = engine.evaluate(f"{condition} ? performance.now() : {WATCH % condition}")
+        return moment / 1000, 0, 0
+
+
+def race(stock: str, cases: dict[str, Case], until: Callable[[Case], Wait], rounds: int) -> None:
     """In turns, so that a drift in the machine's speed touches all alike. The first warms up."""
     everyone = [(stock, FIRST_LIVE), *cases.values()]
-    results = [[until(case, link) for case in everyone] for _ in range(rounds + 1)]
+    results = [[until(case) for case in everyone] for _ in range(rounds + 1)]
     (peer, peer_megabytes, _), *ours = np.median(results[1:], axis=0)
     for what, (seconds, megabytes, text) in zip(cases, ours, strict=True):
         compare(what, seconds, stock=peer)
@@ -59,8 +74,9 @@ def write_peers(root: Path) -> None:
     cost(*GENERATOR, "build", write(root / "starter", {"content/hello/pl.md": widgets}))
 
 
-def measure(out: Path, rounds: int = 5) -> None:
+def measure(out: Path) -> None:
     link = Link(megabits=9, seconds_per_request=0.06)
+    others = ("firefox", "webkit")
     with scratch() as root, ExitStack() as hosts:
         write_peers(root)
         url, other = (hosts.enter_context(hosted(folder, link)) for folder in (out, root))
@@ -70,7 +86,10 @@ def measure(out: Path, rounds: int = 5) -> None:
             "  Russian article, first figure": (url + RUSSIAN, FIRST_LIVE),
             "  starter page": (f"{other}starter/build/site/en/hello/", FIRST_LIVE),
         }
-        race(other, slow, link, min(rounds, 3))
+        race(other, slow, partial(in_chromium, link), 3)
+        for name in others:
+            polish = {f"  `characters` in {name}": (url + POLISH, CHARACTERS)}
+            race(other, polish, partial(in_other, name), 3)
         url, other = (hosts.enter_context(hosted(folder)) for folder in (out, root))
         single_file = out / "offline/cyclic-groups.pl.html"
         fast = {
@@ -79,7 +98,13 @@ def measure(out: Path, rounds: int = 5) -> None:
             "  starter page": (f"{other}starter/build/site/en/hello/", FIRST_LIVE),
             "  all of 30 widgets": (f"{other}starter/build/site/pl/hello/", ALL_LIVE),
         }
-        race(other, fast, link, rounds)
+        race(other, fast, partial(in_chromium, link), 9)
+        for name in others:
+            polish = {
+                f"  `characters` in {name}": (url + POLISH, CHARACTERS),
+                "    as one file from disk": (single_file.as_uri(), CHARACTERS),
+            }
+            race(other, polish, partial(in_other, name), 5)
     show("The Polish single file", f"{single_file.stat().st_size / 1e6:.2f} MB")
 
 

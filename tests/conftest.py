@@ -62,7 +62,7 @@ def browser():
 @pytest.fixture(scope="module", params=["chromium", "firefox", "webkit"])
 def engine(request):
     """For tests that are marked slow."""
-    from tests import engines
+    from benchmarks import engines
 
     arguments = [request.getfixturevalue("browser")] if request.param == "chromium" else []
     with getattr(engines, request.param)(*arguments) as engine:

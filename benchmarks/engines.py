@@ -4,22 +4,24 @@ of the last two, so the system's are driven through WebDriver."""
 import os
 import shutil
 import subprocess
-from collections.abc import Callable
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-import pytest
+from playwright.sync_api import Browser
 from selenium import webdriver
+from selenium.webdriver.remote.webdriver import WebDriver
 
 
 @dataclass
 class Engine:
-    open: Callable  # a URL
-    evaluate: Callable  # an expression, which may be a promise
-    screenshot: Callable  # the window, as a PNG
+    open: Callable[[str], object]  # a URL
+    evaluate: Callable[[str], Any]  # an expression, which may be a promise
+    screenshot: Callable[[], bytes]  # the window, as a PNG
 
-    def wait(self, condition):
+    def wait(self, condition: str) -> Any:
         """Gives its value."""
         return self.evaluate(
             f"""new Promise((resolve, reject) => {{
@@ -30,7 +32,7 @@ class Engine:
             }})"""
         )
 
-    def move(self, widget, **values):
+    def move(self, widget: str, **values: object) -> str:
         """Sets controls one after another, and gives the readout."""
         figure = f"document.querySelector('[data-widget={widget}]')"
         settled = f"{figure}.matches('[data-state=live]:not([aria-busy])')"
@@ -44,14 +46,14 @@ class Engine:
         return self.evaluate(f"{figure}.querySelector('output').textContent")
 
 
-def _program(name):
+def _program(name: str) -> str:
     if not (path := shutil.which(name)):
-        pytest.fail(f"{name} was not found; .ci/run shows how to install it", pytrace=False)
+        raise FileNotFoundError(f"{name} was not found; .ci/run shows how to install it")
     return path
 
 
 @contextmanager
-def _driven(driver):
+def _driven(driver: WebDriver) -> Iterator[Engine]:
     with driver:
         driver.set_window_size(1280, 900)
         driver.set_script_timeout(150)
@@ -63,13 +65,13 @@ def _driven(driver):
 
 
 @contextmanager
-def chromium(browser):
+def chromium(browser: Browser) -> Iterator[Engine]:
     with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
         page = context.new_page()
         yield Engine(page.goto, page.evaluate, page.screenshot)
 
 
-def firefox():
+def firefox() -> AbstractContextManager[Engine]:
     options = webdriver.FirefoxOptions()
     options.binary_location = shutil.which("firefox-esr") or _program("firefox")
     options.add_argument("--headless")
@@ -77,7 +79,7 @@ def firefox():
 
 
 @contextmanager
-def webkit():
+def webkit() -> Iterator[Engine]:
     """WebKitGTK has no headless mode, so it gets a screen of its own."""
     driver = _program("WebKitWebDriver")
     options = webdriver.WebKitGTKOptions()
@@ -86,6 +88,7 @@ def webkit():
     command = [_program("Xvfb"), "-displayfd", "1", "-screen", "0", "1400x1000x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
         try:
+            assert screen.stdout
             env = os.environ | {"DISPLAY": f":{int(screen.stdout.readline())}"}
             service = webdriver.WebKitGTKService(driver, env=env)
             with _driven(webdriver.WebKitGTK(options, service)) as engine:
