@@ -1,6 +1,7 @@
 """A whole build of many small networks, beside plain torch under joblib on the same cores."""
 
 import json
+import statistics
 import sys
 from dataclasses import asdict
 
@@ -50,4 +51,6 @@ def plain_seed(recipe: Recipe, seed: int) -> None:
 def run() -> None:
     for name, recipe in SWEEPS.items():
         ours(recipe, 1)  # or whichever goes first would read torch from the disk for both
-        compare(f"{SEEDS} seeds of {name}", ours(recipe, SEEDS), plain=plain(recipe, SEEDS))
+        turns = [(ours(recipe, SEEDS), plain(recipe, SEEDS)) for _ in range(3)]
+        own, peer = map(statistics.median, zip(*turns, strict=True))
+        compare(f"{SEEDS} seeds of {name}", own, plain=peer)
