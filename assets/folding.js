@@ -21,18 +21,6 @@ function figuresStarted() {
   });
 }
 
-// Python is at work from the end of its download until the figures have started.
-async function* spareTurns() {
-  const started = figuresStarted();
-  let python;
-  addEventListener("downloaded", () => python = Promise.race([started, after(LONGEST_WAIT_MS)]));
-  await Promise.race([started, after(QUICK_MS)]);
-  while (all(FOLDED).length) {
-    yield await python;
-    await after(0);
-  }
-}
-
 // WebKit has no scroll anchoring.
 function keepingPlace(change) {
   const anchor = all("article > *").find((block) => block.getBoundingClientRect().top >= 0);
@@ -63,8 +51,14 @@ export async function unfoldInTime(fit) {
   for (const block of all(FOLDED)) near.observe(block);
   // A jump must land where its target will stay.
   addEventListener("click", ({ target }) => target.closest("a[href^='#']") && unfold(all(FOLDED)));
-  let count = 1;
-  for await (const _ of spareTurns()) {
+
+  // Python is at work from the end of its download until the figures have started.
+  const started = figuresStarted();
+  let python;
+  addEventListener("downloaded", () => python = Promise.race([started, after(LONGEST_WAIT_MS)]));
+  await Promise.race([started, after(QUICK_MS)]);
+  for (let count = 1; all(FOLDED).length; await after(0)) {
+    await python;
     const begun = performance.now();
     unfold(all(FOLDED).slice(0, count));
     count = performance.now() - begun < TURN_MS ? 2 * count : Math.ceil(count / 2);

@@ -20,16 +20,16 @@ async function take(part) {
   return base64;
 }
 
-function unpack(base64) {
-  const bytes = zstd.decode(decode(base64));
+// Its files, by their paths.
+async function unpack(part) {
+  const bytes = zstd.decode(decode(await take(part)));
   let end = bytes.indexOf(10) + 1;
   const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
   return Object.fromEntries(index.map(([path, size]) => [path, bytes.subarray(end, end += size)]));
 }
 
-const filesOf = async (part) => Object.entries(unpack(await take(part)));
-
-function install(files, { FS } = pyodide) {
+function install(unpacked, { FS } = pyodide) {
+  const files = Object.entries(unpacked);
   const folders = new Set(files.map(([path]) => path.slice(0, path.lastIndexOf("/"))));
   for (const folder of folders) FS.mkdirTree(folder);
   for (const [path, bytes] of files) FS.writeFile(path, bytes, { canOwn: true });
@@ -64,8 +64,8 @@ function compileAhead(code) {
 // Before Python is at work, if they have come. Later WebKit is busy optimising the interpreter, and
 // on few cores keeps each import waiting for a second.
 async function compileLibraries(files, compiled) {
-  const compile = async ([path, code]) => compiled[path] = await WebAssembly.compile(code);
-  await Promise.all(files.filter(([path]) => path.endsWith(".so")).map(compile));
+  const compile = async (path) => compiled[path] = await WebAssembly.compile(files[path]);
+  await Promise.all(Object.keys(files).filter((path) => path.endsWith(".so")).map(compile));
   return files;
 }
 
@@ -81,16 +81,16 @@ async function startDecoder(code) {
 
 async function start() {
   await startDecoder(decode(await take("zstd")));
-  const core = unpack(await take("pyodide"));
+  const core = await unpack("pyodide");
   compileAhead(core["pyodide.asm.wasm"]);
-  const compiled = {}, numpy = filesOf("numpy").then((files) => compileLibraries(files, compiled));
+  const compiled = {}, numpy = unpack("numpy").then((files) => compileLibraries(files, compiled));
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
     [core["pyodide.mjs"], core["pyodide.asm.mjs"]].map(load),
   );
   pyodide = await loadPyodide({
     createPyodideModule: (settings) => createPyodideModule({ ...settings, compiled }),
     indexURL: "given:/",
-    fsInit: async (FS) => install(await filesOf("stdlib"), { FS }),
+    fsInit: async (FS) => install(await unpack("stdlib"), { FS }),
     // With no packages listed, it has no reason to turn to a CDN.
     lockFileContents: { info: { abi_version: "2026_0" }, packages: {} },
     env: { PYTHONPATH: "/stdlib", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" },
@@ -99,7 +99,7 @@ async function start() {
   pyodide.FS.unlink("/stdlib/asyncio.pyc");
   install(await numpy);
   pyodide.runPython("import sys; del sys.modules['asyncio']; import numpy");
-  for (const part of arrivals.keys()) if (!isLate(part)) install(await filesOf(part));
+  for (const part of arrivals.keys()) if (!isLate(part)) install(await unpack(part));
   const isIncomplete = () => lacking = arrivals.size > 0;
   host = pyodide.pyimport("generator.widgets.host").Host(isIncomplete).answer.copy();
   pyodide.runPython("import gc; gc.freeze(); gc.enable()");
@@ -111,7 +111,7 @@ async function answer(question) {
   if (!lacking) return reply;
   const part = [...arrivals.keys()].find((part) => arrivals.get(part).come);
   if (!part) return '{"later": true}';
-  install(await filesOf(part));
+  install(await unpack(part));
   pyodide.runPython("import sys; sys.path_importer_cache.clear()");
   return answer(question);
 }
